@@ -64,11 +64,13 @@ struct Details {
 
 impl Error {
     #[cold]
-    pub(crate) fn new(code: ErrorCode, message: String) -> Error {
-        Error(Box::new(Details { code, message, hint: None, span: None }))
+    #[inline(never)]
+    pub(crate) fn new(code: ErrorCode, message: fmt::Arguments) -> Error {
+        Error(Box::new(Details { code, message: fmt::format(message), hint: None, span: None }))
     }
 
     /// Sets the place, unless a more precise one is already known.
+    #[inline(never)]
     pub(crate) fn at(mut self, span: Span) -> Error {
         self.0.span.get_or_insert(span);
         self
@@ -137,7 +139,7 @@ impl std::error::Error for Error {}
 /// Builds an [`Error`] from a code and a format string: `error!(Invalid, "no column `{name}`")`.
 macro_rules! error {
     ($code:ident, $($message:tt)*) => {
-        $crate::error::Error::new($crate::error::ErrorCode::$code, format!($($message)*))
+        $crate::error::Error::new($crate::error::ErrorCode::$code, format_args!($($message)*))
     };
 }
 pub(crate) use error;

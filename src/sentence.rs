@@ -8,7 +8,11 @@ use crate::error::Span;
 
 /// One explanation. It displays as English.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sentence {
+pub struct Sentence(Box<Parts>);
+
+// Boxed so that a chain of `with` passes one word along.
+#[derive(Clone, Debug, PartialEq)]
+struct Parts {
     code: &'static str,
     template: &'static str,
     values: Vec<(&'static str, String)>,
@@ -17,8 +21,9 @@ pub struct Sentence {
 impl Sentence {
     /// `template` is English with a `{name}` for each value. The translation test finds calls by this name, so both
     /// arguments are always literals.
+    #[inline(never)]
     pub(crate) fn new(code: &'static str, template: &'static str) -> Sentence {
-        Sentence { code, template, values: Vec::new() }
+        Sentence(Box::new(Parts { code, template, values: Vec::new() }))
     }
 
     /// Fills in a placeholder. A value is data or a name, never English words.
@@ -28,23 +33,23 @@ impl Sentence {
 
     #[inline(never)]
     fn with_text(mut self, name: &'static str, value: &dyn fmt::Display) -> Sentence {
-        self.values.push((name, value.to_string()));
+        self.0.values.push((name, value.to_string()));
         self
     }
 
     /// A stable name for what is being said.
     pub fn code(&self) -> &'static str {
-        self.code
+        self.0.code
     }
 }
 
 impl fmt::Display for Sentence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut pieces = self.template.split('{');
+        let mut pieces = self.0.template.split('{');
         f.write_str(pieces.next().unwrap_or_default())?;
         for piece in pieces {
             let filled = piece.split_once('}').and_then(|(name, rest)| {
-                self.values.iter().find(|(known, _)| *known == name).map(|(_, value)| (value, rest))
+                self.0.values.iter().find(|(known, _)| *known == name).map(|(_, value)| (value, rest))
             });
             match filled {
                 Some((value, rest)) => write!(f, "{value}{rest}")?,
@@ -66,9 +71,9 @@ impl Serialize for Values<'_> {
 impl Sentence {
     fn serialize_at<S: Serializer>(&self, span: Option<Span>, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_struct("Sentence", 5)?;
-        fields.serialize_field("code", self.code)?;
+        fields.serialize_field("code", self.0.code)?;
         fields.serialize_field("message", &self.to_string())?;
-        fields.serialize_field("values", &Values(&self.values))?;
+        fields.serialize_field("values", &Values(&self.0.values))?;
         if let Some(span) = span {
             fields.serialize_field("line", &span.line)?;
             if span.column > 0 {

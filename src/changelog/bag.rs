@@ -1,7 +1,7 @@
 //! A table without a key: what a receiver of a retract stream holds.
 
 use super::Change;
-use crate::collections::{Map, sort_by};
+use crate::collections::{Gather, Map, sort_by};
 use crate::types::Row;
 
 #[derive(Clone, Default)]
@@ -31,12 +31,12 @@ impl Bag {
     /// In order of arrival.
     pub fn rows(&self) -> Vec<Row> {
         let copies =
-            self.rows.iter().flat_map(|(row, (copies, arrival))| std::iter::repeat_n((*arrival, row.clone()), *copies));
-        in_arrival_order(copies.collect())
+            self.rows.iter().spread(|(row, (copies, arrival))| std::iter::repeat_n((*arrival, row.clone()), *copies));
+        in_arrival_order(copies.gather())
     }
 }
 
 pub(super) fn in_arrival_order(mut rows: Vec<(u64, Row)>) -> Vec<Row> {
     sort_by(&mut rows, |one, other| one.0.cmp(&other.0));
-    rows.into_iter().map(|(_, row)| row).collect()
+    rows.into_iter().map(|(_, row)| row).gather()
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use crate::collections::{Equivalent, Map};
+use crate::collections::{Equivalent, Gather, Map};
 use crate::types::{Row, Value, row_of};
 
 /// Some columns of a row. It hashes and compares as the [`Row`] of those values does.
@@ -73,7 +73,7 @@ pub struct Shown<'a>(pub &'a [Value]);
 
 impl fmt::Display for Shown<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let values: Vec<String> = self.0.iter().map(|value| crate::types::excerpt(&value.to_string())).collect();
+        let values: Vec<String> = self.0.iter().map(|value| crate::types::excerpt(&value.to_string())).gather();
         write!(f, "[{}]", values.join(", "))
     }
 }

@@ -4,7 +4,7 @@ use std::mem::replace;
 
 use super::bag::in_arrival_order;
 use super::{Change, KeyOf, Upsert};
-use crate::collections::{Table, hash_of, push};
+use crate::collections::{Gather, PushAll, Table, hash_of, push};
 use crate::types::Row;
 
 /// A table by key. It encodes the changes that it is given.
@@ -52,7 +52,7 @@ impl KeyedTable {
                 repeated = Some(KeyOf(&slot.row, &self.key).to_row());
             }
             if !slot.is_shown {
-                upserts.extend(before.take().map(|row| Upsert { deletes: true, row }));
+                upserts.push_all(before.take().map(|row| Upsert { deletes: true, row }));
                 emptied.push(slot.row.clone());
             } else if before.as_ref() != Some(&slot.row) {
                 push(upserts, Upsert { deletes: false, row: slot.row.clone() });
@@ -85,7 +85,7 @@ impl KeyedTable {
     pub fn rows(&self) -> Vec<Row> {
         let mut rows = Vec::new();
         for slot in self.slots.iter() {
-            rows.extend(slot.hidden.iter().chain([&slot.row]).map(|row| (slot.arrival, row.clone())));
+            rows.push_all(slot.hidden.iter().followed_by([&slot.row]).map(|row| (slot.arrival, row.clone())));
         }
         in_arrival_order(rows)
     }

@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use std::hash::Hash;
 use std::ops::{Index, IndexMut};
 
-use super::{Slots, hash_of, push};
+use super::{Gathered, PushAll, Slots, hash_of, push};
 
 /// Items that hold their own keys. The caller gives each key's hash, and a test for it.
 #[derive(Clone)]
@@ -224,16 +224,16 @@ impl<K, V> IndexMut<usize> for Map<K, V> {
     }
 }
 
-impl<K: Hash + Eq, V> FromIterator<(K, V)> for Map<K, V> {
-    fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
+impl<K: Hash + Eq, V> Gathered<(K, V)> for Map<K, V> {
+    fn of(entries: impl Iterator<Item = (K, V)>) -> Self {
         let mut map = Map::default();
-        map.extend(entries);
+        map.push_all(entries);
         map
     }
 }
 
-impl<K: Hash + Eq, V> Extend<(K, V)> for Map<K, V> {
-    fn extend<I: IntoIterator<Item = (K, V)>>(&mut self, entries: I) {
+impl<K: Hash + Eq, V> PushAll<(K, V)> for Map<K, V> {
+    fn push_all(&mut self, entries: impl IntoIterator<Item = (K, V)>) {
         for (key, value) in entries {
             self.insert(key, value);
         }

@@ -1,6 +1,7 @@
 //! The containers that state is kept in. The standard ones are compiled again in full for each type that they hold, and
 //! are slow in a build for size, which inlines none of their layers. `docs/performance.md` has the reasoning.
 
+mod gather;
 mod hash;
 mod map;
 mod shared;
@@ -10,6 +11,7 @@ mod sorted;
 #[cfg(test)]
 mod tests;
 
+pub use gather::{Gather, Gathered, PushAll};
 pub use hash::{Mixer, hash_of};
 pub use map::{Equivalent, Map, Table};
 pub use shared::Shared;

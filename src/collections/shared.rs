@@ -104,7 +104,8 @@ impl<T> Clone for Shared<T> {
     #[inline(always)]
     fn clone(&self) -> Self {
         let owners = &self.header().owners;
-        owners.set(owners.get().checked_add(1).unwrap_or_else(|| std::process::abort()));
+        // Each owner takes a word of memory, so there is no room for enough of them to overflow this.
+        owners.set(owners.get() + 1);
         Shared(self.0, PhantomData)
     }
 }

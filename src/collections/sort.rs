@@ -2,6 +2,9 @@
 
 use std::cmp::Ordering;
 
+use super::Gather;
+
+#[inline(never)]
 pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     for (one, other) in swaps(items.len(), &|one, other| compare(&items[one], &items[other])).into_iter().enumerate() {
         items.swap(one, other);
@@ -10,7 +13,7 @@ pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
 
 /// For each position in turn, the one to swap it with.
 fn swaps(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..length).collect();
+    let mut order: Vec<usize> = (0..length).gather();
     order.sort_by(|one, other| compare(*one, *other));
     for position in 0..length {
         // What belongs here may have been swapped away already.

@@ -29,7 +29,7 @@ fn a_map_holds_what_a_hash_map_does() {
 
 #[test]
 fn a_map_keeps_the_order_of_insertion() {
-    let mut map: Map<u32, u32> = [(7, 0), (3, 1), (9, 2), (7, 3), (4, 4), (5, 5)].into_iter().collect();
+    let mut map: Map<u32, u32> = [(7, 0), (3, 1), (9, 2), (7, 3), (4, 4), (5, 5)].into_iter().gather();
     map.remove(&3);
     map.retain(|key, _| *key != 9);
     assert_eq!(map.get(&4), Some(&4));
@@ -40,7 +40,7 @@ fn a_map_keeps_the_order_of_insertion() {
 fn evenly_spaced_keys_spread_over_the_table() {
     // A Fibonacci number is the worst spacing for a hash that only multiplies by the golden ratio.
     for spacing in [1u64, 1000, 1 << 22, 1 << 40, 832_040] {
-        let homes: Map<u32, ()> = (0..1024).map(|key| (hash_of(&(key * spacing)) >> 22, ())).collect();
+        let homes: Map<u32, ()> = (0..1024).map(|key| (hash_of(&(key * spacing)) >> 22, ())).gather();
         assert!(homes.len() > 512, "{} homes at a spacing of {spacing}", homes.len());
     }
 }
@@ -109,4 +109,15 @@ fn only_a_sole_owner_may_change_shared_items() {
     drop(second);
     first.items_mut().unwrap()[1] = 7;
     assert_eq!(first.items(), [0, 7, 2]);
+}
+
+#[test]
+fn the_plain_loops_give_what_the_standard_adapters_give() {
+    let lengths = || [0, 3, 0, 0, 1, 2, 0].into_iter();
+    assert!(lengths().spread(|length| 0..length).eq(lengths().flat_map(|length| 0..length)));
+    assert!(lengths().followed_by(lengths().rev()).eq(lengths().chain(lengths().rev())));
+    assert_eq!(lengths().map(Some).gather::<Option<Vec<_>>>(), Some(lengths().collect()));
+    let mut seen = 0;
+    let checked = lengths().inspect(|_| seen += 1).map(|length| if length < 3 { Ok(length) } else { Err(length) });
+    assert_eq!((checked.gather::<Result<Vec<_>, _>>(), seen), (Err(3), 2));
 }

@@ -5,6 +5,7 @@ use super::coercion::is_widening;
 use super::function::{Function, check_size, strict};
 use super::functions::{date_parse, map_of};
 use super::signature::like_first;
+use crate::collections::Gather;
 use crate::error::{Error, Result, error};
 use crate::types::{DataType, Decimal, Rounding, TypeKind, Value, excerpt, time};
 
@@ -68,12 +69,12 @@ fn convert(value: &Value, from: &DataType, to: &TypeKind) -> Result<Value> {
         (Value::Text(text), _, _) => from_text(text, to),
         (Value::Array(items), Array(from), Array(to)) => {
             let items = items.iter().map(|item| convert(item, from, &to.kind));
-            Some(Value::Array(items.collect::<Result<Vec<_>>>()?.into()))
+            Some(Value::Array(items.gather::<Result<Vec<_>>>()?.into()))
         }
         (Value::Row(items), Row(from), Row(to)) => {
             let items = items.iter().zip(from.iter().zip(to.iter()));
             let items = items.map(|(item, (from, to))| convert(item, &from.data_type, &to.data_type.kind));
-            Some(Value::Row(items.collect::<Result<Vec<_>>>()?.into()))
+            Some(Value::Row(items.gather::<Result<Vec<_>>>()?.into()))
         }
         (Value::Map(entries), Map(from_key, _) | Multiset(from_key), Map(to_key, _) | Multiset(to_key)) => {
             let mut converted = Vec::new();

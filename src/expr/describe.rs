@@ -1,6 +1,7 @@
 //! Expressions as SQL-like text, for plans and explanations.
 
 use super::{Expr, ExprKind};
+use crate::collections::Gather;
 use crate::types::{TypeKind, Value, excerpt};
 
 /// The most arguments of one call that are spelled out.
@@ -21,7 +22,7 @@ impl Expr {
             let is_loose = argument.binding() < binding + u8::from(position > 0);
             if binding < TIGHTEST && is_loose { format!("({text})") } else { text }
         };
-        let mut parts: Vec<_> = arguments.iter().take(SHOWN_ARGUMENTS).enumerate().map(part).collect();
+        let mut parts: Vec<_> = arguments.iter().take(SHOWN_ARGUMENTS).enumerate().map(part).gather();
         if arguments.len() > SHOWN_ARGUMENTS {
             parts.push("…".to_owned());
         }
@@ -40,7 +41,7 @@ impl Expr {
             ("LIKE" | "SIMILAR TO", [text, pattern, escape]) => format!("{text} {name} {pattern} ESCAPE {escape}"),
             ("ARRAY" | "MAP", _) => format!("{name}[{}]", parts.join(", ")),
             ("CASE", [branches @ .., otherwise]) => {
-                let branches: Vec<_> = branches.chunks(2).map(|branch| branch.join(" THEN ")).collect();
+                let branches: Vec<_> = branches.chunks(2).map(|branch| branch.join(" THEN ")).gather();
                 format!("CASE WHEN {} ELSE {otherwise} END", branches.join(" WHEN "))
             }
             (_, [value]) if binding < TIGHTEST => format!("{value} {name}"),

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Context, Expr, ExprKind, signature};
+use crate::collections::Gather;
 use crate::error::{Error, Result, error};
 use crate::limits;
 use crate::types::{DataType, Row, TypeKind, Value};
@@ -167,7 +168,7 @@ pub fn weight(value: &Value) -> usize {
         Value::Text(text) => text.len(),
         Value::Bytes(bytes) => bytes.len(),
         Value::Array(items) | Value::Row(items) => items.iter().fold(items.len() * 8, add),
-        Value::Map(entries) => entries.iter().flat_map(|(key, value)| [key, value]).fold(entries.len() * 16, add),
+        Value::Map(entries) => entries.iter().spread(|(key, value)| [key, value]).fold(entries.len() * 16, add),
         _ => 0,
     }
 }

@@ -2,6 +2,7 @@
 
 use super::function::weight;
 use super::{Context, Expr, ExprKind, call, cast};
+use crate::collections::Gather;
 use crate::types::{TypeKind, Value};
 
 /// A larger constant is computed when it is needed, so that a plan stays small.
@@ -21,7 +22,7 @@ const OPPOSITES: [(&str, &str); 8] = [
 ];
 
 fn opposite(name: &str) -> Option<&'static str> {
-    OPPOSITES.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).find(|(known, _)| *known == name).map(|(_, other)| other)
+    OPPOSITES.iter().spread(|&(a, b)| [(a, b), (b, a)]).find(|(known, _)| *known == name).map(|(_, other)| other)
 }
 
 fn truth(truth: bool) -> Expr {
@@ -37,7 +38,7 @@ impl Expr {
     /// As `simplified`, but the type may turn out not to be nullable.
     fn reduced(&self) -> Expr {
         let ExprKind::Call(function, arguments) = &self.kind else { return self.clone() };
-        function.typed(arguments.iter().map(Expr::reduced).collect(), self.data_type.clone()).reduced_at_top()
+        function.typed(arguments.iter().map(Expr::reduced).gather(), self.data_type.clone()).reduced_at_top()
     }
 
     #[inline(never)]
@@ -108,7 +109,7 @@ impl Expr {
             ("NOT", [value]) => Some(value.clone()),
             (name @ ("AND" | "OR"), terms) => {
                 let terms = terms.iter().map(|term| Some(term.negated()?.reduced_at_top()));
-                connected(opposite(name)?, &terms.collect::<Option<Vec<_>>>()?)
+                connected(opposite(name)?, &terms.gather::<Option<Vec<_>>>()?)
             }
             (name, arguments) => call(opposite(name)?, arguments.to_vec()).ok(),
         }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::collections::{Map, SortedMap};
+use crate::collections::{Gather, Map, SortedMap};
 use crate::error::{Result, error};
 use crate::limits;
 use crate::plan::{AggregateCall, AggregateFunction as Function};
@@ -71,7 +71,7 @@ impl Accumulators {
         let kept = calls.iter().rposition(|call| !counts_rows(call)).map_or(0, |last| last + 1);
         Accumulators {
             rows: 0,
-            calls: calls[..kept].iter().map(|call| (accumulator(call), call.distinct.then(Box::default))).collect(),
+            calls: calls[..kept].iter().map(|call| (accumulator(call), call.distinct.then(Box::default))).gather(),
         }
     }
 
@@ -216,7 +216,7 @@ impl Accumulator {
             }
             Accumulator::Multiset(counts) => {
                 let present = counts.iter().filter(|(_, copies)| **copies > 0);
-                Value::Map(present.map(|(value, copies)| (value.clone(), Value::Int(*copies))).collect())
+                Value::Map(present.map(|(value, copies)| (value.clone(), Value::Int(*copies))).gather())
             }
             Accumulator::Sequence(sequence) => sequence.value(call.function)?,
         })
@@ -275,10 +275,10 @@ impl Sequence {
         let mut values = self.by_arrival.values();
         Ok(match function {
             _ if self.by_arrival.is_empty() => Value::Null,
-            Function::ArrayAgg => Value::Array(values.cloned().collect()),
+            Function::ArrayAgg => Value::Array(values.cloned().gather()),
             Function::ListAgg => {
                 let separator = self.separator.as_ref().and_then(Value::as_text).unwrap_or(",");
-                let texts: Vec<&str> = values.filter_map(Value::as_text).collect();
+                let texts: Vec<&str> = values.filter_map(Value::as_text).gather();
                 if texts.iter().map(|text| (text.len() + separator.len()) as u64).sum::<u64>()
                     > limits::STRING_BYTES as u64
                 {

@@ -5,7 +5,7 @@ use super::state::{StateTable, StateView};
 use super::time::NO_WATERMARK;
 use super::{Operator, build};
 use crate::changelog::{Change, Kind, Upcoming};
-use crate::collections::clear;
+use crate::collections::{Gather, clear};
 use crate::error::{Result, Span};
 use crate::expr::Context;
 use crate::plan::{JoinStrategy, Node, Op};
@@ -137,7 +137,7 @@ impl Dataflow {
     }
 
     pub fn open_windows(&self) -> Vec<(i64, i64)> {
-        self.stages.iter().flat_map(|stage| stage.operator.open_windows()).collect()
+        self.stages.iter().spread(|stage| stage.operator.open_windows()).gather()
     }
 
     /// The state of the operator at `position`, which is `node` in the plan.

@@ -9,7 +9,7 @@ use super::join_rows::{Bucket, Identity};
 use super::output::Output;
 use super::state::{StateView, side_title, with_column};
 use crate::changelog::{Change, Kind, Shown, Upcoming};
-use crate::collections::Map;
+use crate::collections::{Gather, Map};
 use crate::error::Result;
 use crate::plan::{self, JoinKind, JoinStrategy, Node};
 use crate::sentence::Sentence;
@@ -197,7 +197,7 @@ impl Operator for Join {
     }
 
     fn show_state(&self, view: &mut StateView) {
-        let rows_of = |side: usize| self.buckets.values().flat_map(move |buckets| buckets[side].rows());
+        let rows_of = |side: usize| self.buckets.values().spread(move |buckets| buckets[side].rows());
         if self.is_lookup {
             let title = Sentence::new("state.dimension", "The dimension table as it is now");
             return view.add_input(title, 1, &mut rows_of(1).map(|stored| &stored.row));

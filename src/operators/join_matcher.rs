@@ -2,6 +2,7 @@
 
 use super::output::{Output, concat};
 use crate::changelog::KeyOf;
+use crate::collections::Gather;
 use crate::error::Result;
 use crate::expr::Expr;
 use crate::plan::{self, JoinKind, Node};
@@ -23,7 +24,7 @@ impl Matcher {
             kind: join.kind,
             keys: [0, 1].map(|side| join.key_columns(side)),
             strict_keys: [0, 1]
-                .map(|side| join.keys.iter().filter(|key| !key.nulls_match).map(|key| key.columns[side]).collect()),
+                .map(|side| join.keys.iter().filter(|key| !key.nulls_match).map(|key| key.columns[side]).gather()),
             condition: join.condition.clone(),
             nulls: [0, 1].map(|side| vec![Value::Null; node.inputs[side].width()].into()),
         }

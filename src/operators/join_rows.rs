@@ -1,7 +1,7 @@
 //! How a regular join stores the rows that one side has for one join key.
 
 use crate::changelog::KeyOf;
-use crate::collections::{Table, hash_of, push};
+use crate::collections::{Gather, Table, hash_of, push};
 use crate::plan::{Node, is_within, upsert_keys};
 use crate::types::Row;
 
@@ -33,7 +33,7 @@ impl Identity {
             _ if keys.iter().any(|key| is_within(key, join_key)) => Identity::JoinKey,
             Some(shortest) => Identity::Columns { columns: shortest.clone(), counts_copies: false },
             None if input.mode.is_insert_only() => Identity::Unneeded,
-            None => Identity::Columns { columns: (0..input.width()).collect(), counts_copies: true },
+            None => Identity::Columns { columns: (0..input.width()).gather(), counts_copies: true },
         }
     }
 }
@@ -106,7 +106,7 @@ impl Bucket {
 
     /// Each copy of each row.
     pub fn rows(&self) -> impl Iterator<Item = &Stored> {
-        (0..self.len()).map(|position| self.get(position)).flat_map(|stored| std::iter::repeat_n(stored, stored.copies))
+        (0..self.len()).map(|position| self.get(position)).spread(|stored| std::iter::repeat_n(stored, stored.copies))
     }
 }
 

@@ -5,7 +5,7 @@ use super::output::Output;
 use super::state::StateView;
 use super::time::{Moment, NO_WATERMARK};
 use crate::changelog::{Change, KeyOf, Kind};
-use crate::collections::Map;
+use crate::collections::{Gather, Map};
 use crate::error::{Result, error};
 use crate::plan::Materialize;
 use crate::sentence::Sentence;
@@ -93,7 +93,7 @@ impl Operator for KeepLatest {
     }
 
     fn show_state(&self, view: &mut StateView) {
-        view.add_input(title(), 0, &mut self.rows.values().flatten());
+        view.add_input(title(), 0, &mut self.rows.values().spread(|rows| rows));
     }
 }
 
@@ -119,7 +119,7 @@ impl SettleAtWatermark {
 
     fn settle(&mut self, key: Row, changes: &[Change], out: &mut Output) -> Result<()> {
         let held = self.settled.get(&key).cloned();
-        let mut rows: Vec<Row> = held.iter().cloned().collect();
+        let mut rows: Vec<Row> = held.iter().cloned().gather();
         for change in changes {
             apply(&self.spec, &mut rows, change);
         }
@@ -171,6 +171,6 @@ impl Operator for SettleAtWatermark {
 
     fn show_state(&self, view: &mut StateView) {
         view.add_input(title(), 0, &mut self.settled.values());
-        view.add_waiting(&mut self.pending.values().flatten().map(|change| &change.row));
+        view.add_waiting(&mut self.pending.values().spread(|rows| rows).map(|change| &change.row));
     }
 }

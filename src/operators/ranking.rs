@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::collections::SortedList;
+use crate::collections::{Gather, SortedList};
 use crate::plan::{Node, Role, SortKey};
 use crate::types::{Row, Value};
 
@@ -20,7 +20,7 @@ pub fn compare(order: &[SortKey], one: &[Value], other: &[Value]) -> Ordering {
 
 /// The columns in which two rows must agree to be the same row. Flink fills a processing time in only afterwards.
 pub fn compared_columns(input: &Node) -> Vec<usize> {
-    (0..input.width()).filter(|column| input.columns[*column].role != Role::ProcessingTime).collect()
+    (0..input.width()).filter(|column| input.columns[*column].role != Role::ProcessingTime).gather()
 }
 
 #[derive(Clone, Default)]
@@ -76,6 +76,6 @@ impl Ranking {
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
-        self.top.iter().chain(self.rest.iter())
+        self.top.iter().followed_by(self.rest.iter())
     }
 }

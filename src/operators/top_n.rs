@@ -8,7 +8,7 @@ use super::output::{Output, concat};
 use super::ranking::{Ranking, compare, compared_columns};
 use super::state::{StateView, with_column};
 use crate::changelog::{Change, KeyOf, Kind, RowsByKey, Shown, Upcoming};
-use crate::collections::Map;
+use crate::collections::{Gather, Map, PushAll};
 use crate::error::Result;
 use crate::plan::{Node, Rank, RankStrategy};
 use crate::sentence::Sentence;
@@ -76,7 +76,7 @@ impl Operator for TopN {
 }
 
 pub fn show_rankings(view: &mut StateView, rankings: &mut dyn Iterator<Item = &Ranking>) {
-    let rows = &mut rankings.flat_map(|ranking| ranking.rows().cloned().zip((1..).map(Some)));
+    let rows = &mut rankings.spread(|ranking| ranking.rows().cloned().zip((1..).map(Some)));
     view.add(
         Sentence::new("state.ranked", "Rows in rank order, by partition"),
         with_column(view.node.input().names(), "#rank"),
@@ -162,7 +162,7 @@ impl Rules {
         };
         let promoted = ranking.promote();
         let (top, is_refilled) = (&mut ranking.top, promoted.is_some());
-        top.extend(promoted);
+        top.push_all(promoted);
         let end = top.len() - 1;
         if self.by_rank {
             (position..end).try_for_each(|moved| self.hand_over(&top[moved], &top[moved + 1], moved, out))?;

@@ -2,6 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
+use crate::collections::Gather;
 use crate::sentence::Sentence;
 
 pub type Fields = Vec<(String, Json)>;
@@ -19,7 +20,7 @@ pub enum Json {
 
 impl Json {
     pub(super) fn list<T: Into<Json>>(items: impl IntoIterator<Item = T>) -> Json {
-        Json::collect(&mut items.into_iter().map(Into::into))
+        Json::List(items.into_iter().map(Into::into).gather())
     }
 
     /// An object's fields; anything else has none.
@@ -27,26 +28,22 @@ impl Json {
         if let Json::Object(fields) = self { fields } else { &[] }
     }
 
-    // These two are not generic, so that their many callers share one copy in the wasm.
+    /// Adds a field, if this is an object.
     #[inline(never)]
-    fn collect(items: &mut dyn Iterator<Item = Json>) -> Json {
-        Json::List(items.collect())
-    }
-
-    #[inline(never)]
-    pub(super) fn with_field(mut self, name: &str, value: Json) -> Json {
-        if let Json::Object(fields) = &mut self {
-            fields.push((name.to_owned(), value));
+    pub(super) fn put(&mut self, name: &str, value: impl Into<Json>) {
+        if let Json::Object(fields) = self {
+            fields.push((name.to_owned(), value.into()));
         }
-        self
     }
 }
 
 /// Builds a [`Json::Object`] from names and anything that converts to [`Json`].
 macro_rules! object {
-    ($($name:literal: $value:expr),* $(,)?) => {
-        Json::Object(Vec::new())$(.with_field($name, Json::from($value)))*
-    };
+    ($($name:literal: $value:expr),* $(,)?) => {{
+        let mut object = Json::Object(Vec::new());
+        $(object.put($name, $value);)*
+        object
+    }};
 }
 pub(super) use object;
 

@@ -3,6 +3,7 @@
 use super::aggregates::AggregateCall;
 use super::node::{Aggregate, Calc, Column, Join, JoinKind, JoinStrategy, Node, Op, Role};
 use crate::changelog::Mode;
+use crate::collections::{Gather, PushAll};
 use crate::error::Span;
 use crate::expr::{Expr, ExprKind};
 
@@ -29,15 +30,15 @@ impl Node {
     }
 
     pub fn all_columns(&self) -> Vec<Expr> {
-        (0..self.width()).map(|position| self.column(position)).collect()
+        (0..self.width()).map(|position| self.column(position)).gather()
     }
 
     pub fn names(&self) -> Vec<String> {
-        self.columns.iter().map(|column| column.name.clone()).collect()
+        self.columns.iter().map(|column| column.name.clone()).gather()
     }
 
     pub fn names_of(&self, positions: &[usize]) -> Vec<String> {
-        positions.iter().map(|position| self.columns[*position].name.clone()).collect()
+        positions.iter().map(|position| self.columns[*position].name.clone()).gather()
     }
 
     /// Every node of the tree, inputs before their readers. A position in this list names a node everywhere.
@@ -45,7 +46,7 @@ impl Node {
         let (mut pending, mut nodes) = (vec![self], Vec::new());
         while let Some(node) = pending.pop() {
             nodes.push(node);
-            pending.extend(&node.inputs);
+            pending.push_all(&node.inputs);
         }
         nodes.reverse();
         nodes
@@ -60,7 +61,7 @@ impl Node {
             unread.push(position);
             (node, inputs)
         };
-        self.flatten().into_iter().enumerate().map(wire).collect()
+        self.flatten().into_iter().enumerate().map(wire).gather()
     }
 
     /// Whether it is one table's rows, at most filtered and projected.
@@ -71,7 +72,7 @@ impl Node {
     /// The table of each scan, once for each scan.
     pub fn scanned_tables(&self) -> Vec<usize> {
         let table = |node: &Node| if let Op::Scan(scan) = &node.op { Some(scan.table) } else { None };
-        self.flatten().into_iter().filter_map(table).collect()
+        self.flatten().into_iter().filter_map(table).gather()
     }
 
     /// Puts an operator on top that emits this node's columns followed by `added`.
@@ -97,7 +98,7 @@ impl Node {
     }
 
     pub fn calc(self, filter: Vec<Expr>, projection: Vec<Expr>) -> Node {
-        let columns = projection.iter().enumerate().map(|(position, expr)| self.column_for(expr, position)).collect();
+        let columns = projection.iter().enumerate().map(|(position, expr)| self.column_for(expr, position)).gather();
         let span = self.span;
         Node::new(Op::Calc(Calc { filter, projection, held: Vec::new() }), vec![self], columns, span)
     }
@@ -107,7 +108,7 @@ impl Node {
     }
 
     pub fn select(self, positions: impl IntoIterator<Item = usize>) -> Node {
-        let projection = positions.into_iter().map(|position| self.column(position)).collect();
+        let projection = positions.into_iter().map(|position| self.column(position)).gather();
         self.project(projection)
     }
 
@@ -130,14 +131,14 @@ impl Node {
     pub fn aggregate(self, keys: Vec<usize>, calls: Vec<AggregateCall>) -> Node {
         let names = self.names();
         let key_columns = keys.iter().map(|key| self.columns[*key].clone());
-        let columns = key_columns.chain(calls.iter().map(|call| call.column(&names))).collect();
+        let columns = key_columns.followed_by(calls.iter().map(|call| call.column(&names))).gather();
         let span = self.span;
         let aggregate = Aggregate { keys, calls, window: None, group_window: false };
         Node::new(Op::Aggregate(aggregate), vec![self], columns, span)
     }
 
     pub fn distinct(self) -> Node {
-        let keys = (0..self.width()).collect();
+        let keys = (0..self.width()).gather();
         self.aggregate(keys, Vec::new())
     }
 
@@ -197,5 +198,5 @@ pub fn unique_names(names: impl IntoIterator<Item = String>) -> Vec<String> {
         }
         next_suffix.insert(candidate, 0);
     }
-    next_suffix.into_keys().collect()
+    next_suffix.into_keys().gather()
 }

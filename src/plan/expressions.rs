@@ -1,5 +1,6 @@
 //! What the planner asks of an expression: which columns it reads, and the same expression over other columns.
 
+use crate::collections::{Gather, PushAll};
 use crate::error::Result;
 use crate::expr::{self, Expr, ExprKind};
 use crate::types::{DataType, TypeKind, Value};
@@ -37,7 +38,7 @@ impl Expr {
 
     /// The columns it reads, once for each mention.
     pub(super) fn columns(&self) -> Vec<usize> {
-        self.parts().into_iter().filter_map(Expr::as_column).collect()
+        self.parts().into_iter().filter_map(Expr::as_column).gather()
     }
 
     pub(super) fn reads_only(&self, allowed: impl Fn(usize) -> bool) -> bool {
@@ -49,7 +50,7 @@ impl Expr {
         let mut parts = vec![self];
         let mut visited = 0;
         while let Some(part) = parts.get(visited).copied() {
-            parts.extend(part.arguments());
+            parts.push_all(part.arguments());
             visited += 1;
         }
         parts
@@ -74,7 +75,7 @@ impl Expr {
             ExprKind::Column(position) => projection[*position].clone(),
             ExprKind::Literal(_) => self.clone(),
             ExprKind::Call(function, arguments) => Expr {
-                kind: ExprKind::Call(function, arguments.iter().map(|argument| argument.through(projection)).collect()),
+                kind: ExprKind::Call(function, arguments.iter().map(|argument| argument.through(projection)).gather()),
                 data_type: self.data_type.clone(),
             },
         }
@@ -91,7 +92,7 @@ impl Expr {
     pub(super) fn split(self, operator: &str) -> Vec<Expr> {
         match self.kind {
             ExprKind::Call(_, arguments) if self.name() == Some(operator) => {
-                arguments.into_iter().flat_map(|argument| argument.split(operator)).collect()
+                arguments.into_iter().spread(|argument| argument.split(operator)).gather()
             }
             _ => vec![self],
         }

@@ -17,7 +17,7 @@ pub use report::{
 use self::result::ResultTable;
 use self::source::SourceTable;
 use crate::changelog::{Action, Change, Event, Upcoming};
-use crate::collections::clear;
+use crate::collections::{Gather, clear};
 use crate::error::{Error, ErrorCode, Result, error};
 use crate::expr::Context;
 pub use crate::operators::StateTable;
@@ -69,7 +69,7 @@ impl Query {
         let report = Plan::new(&job, (&result, &dataflow), sink.as_ref().map(|sink| (sink, &sink_dataflow)), key);
         let source = |(position, table)| SourceTable::new(table, job.dimensions.contains(&position));
         Ok(Query {
-            sources: job.tables.iter().enumerate().map(source).collect(),
+            sources: job.tables.iter().enumerate().map(source).gather(),
             dataflow,
             sink_dataflow,
             result: ResultTable::new(&report, options.outputs),
@@ -151,7 +151,7 @@ impl Query {
     /// What a result row becomes in the sink.
     pub(crate) fn sink_row(&self, row: &Row) -> Result<Row> {
         let Some(sink) = &self.planned.sink else { return Ok(row.clone()) };
-        sink.projection.iter().map(|item| item.eval(row, &Context::default())).collect()
+        sink.projection.iter().map(|item| item.eval(row, &Context::default())).gather()
     }
 
     fn advance(&mut self, event: &Event, notes: Option<&mut [Vec<Notes>; 2]>) -> Result<()> {
@@ -195,5 +195,5 @@ fn key_positions(names: &[String], result: &Node) -> Result<Vec<usize>> {
             .with_hint(format!("the columns are {}", known.join(", ")))
             .suggesting(name, known.iter().map(String::as_str)));
     }
-    Ok((0..known.len()).filter(|position| names.contains(&known[*position])).collect())
+    Ok((0..known.len()).filter(|position| names.contains(&known[*position])).gather())
 }

@@ -2,6 +2,7 @@
 
 use super::{Outputs, Plan, Step};
 use crate::changelog::{Bag, KeyedTable, Shown};
+use crate::collections::{Gather, PushAll};
 use crate::sentence::Sentence;
 use crate::types::Row;
 
@@ -27,12 +28,12 @@ impl ResultTable {
     pub fn apply(&mut self, plan: &Plan, step: &mut Step) {
         match self {
             ResultTable::Unwanted => {}
-            ResultTable::Appended(rows) => rows.extend(step.retract.iter().map(|change| change.row.clone())),
+            ResultTable::Appended(rows) => rows.push_all(step.retract.iter().map(|change| change.row.clone())),
             ResultTable::Unkeyed(bag) => step.retract.iter().for_each(|change| _ = bag.apply(change)),
             ResultTable::Keyed(table) => {
                 let Some(repeated) = table.apply(&step.retract, &mut step.upsert) else { return };
                 let columns: Vec<&str> =
-                    plan.upsert_key.iter().flatten().map(|column| &*plan.columns[*column].name).collect();
+                    plan.upsert_key.iter().spread(|parts| parts).map(|column| &*plan.columns[*column].name).gather();
                 let sentence = Sentence::new(
                     "key-not-unique",
                     "The key ({columns}) is not unique: several rows have `{key}`, and an upsert receiver keeps only the last written.",

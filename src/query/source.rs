@@ -2,7 +2,7 @@
 //! one runs as it would in Flink, with a warning.
 
 use crate::changelog::{Action, Bag, Change, KeyOf, Kind, RowsByKey, Shown, Upcoming};
-use crate::collections::push;
+use crate::collections::{Gather, push};
 use crate::error::{Result, error};
 use crate::sentence::Sentence;
 use crate::types::{Row, SourceKind, Table};
@@ -77,7 +77,7 @@ enum Rows {
 impl SourceTable {
     pub fn new(table: &Table, is_dimension: bool) -> SourceTable {
         let physical: Vec<usize> =
-            (0..table.columns.len()).filter(|column| table.columns[*column].metadata.is_none()).collect();
+            (0..table.columns.len()).filter(|column| table.columns[*column].metadata.is_none()).gather();
         let rows = match &table.primary_key {
             Some(key) => Rows::Keyed { key: key.clone(), physical, rows: RowsByKey::default() },
             None if table.source == SourceKind::Append || physical.len() < table.columns.len() => Rows::Untracked,

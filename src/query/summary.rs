@@ -2,7 +2,7 @@
 
 use super::{NodeTrace, Query};
 use crate::changelog::{Action, Change, Event, KeyOf, Shown};
-use crate::collections::Map;
+use crate::collections::{Gather, Map};
 use crate::operators::{Moment, NO_WATERMARK};
 use crate::sentence::Sentence;
 use crate::types::{Row, excerpt};
@@ -58,13 +58,13 @@ fn net_change(messages: &[Change]) -> (Vec<&Row>, Vec<&Row>) {
     for Change { kind, row } in messages {
         *copies.get_or_default(row) += if kind.adds() { 1 } else { -1 };
     }
-    let with_sign = |sign: i64| copies.iter().flat_map(|(row, copies)| (0..copies * sign).map(|_| *row)).collect();
+    let with_sign = |sign: i64| copies.iter().spread(|(row, copies)| (0..copies * sign).map(|_| *row)).gather();
     (with_sign(1), with_sign(-1))
 }
 
 fn replaced(query: &Query, old: &Row, new: &Row) -> Sentence {
     let plan = query.plan();
-    let changed: Vec<usize> = (0..new.len()).filter(|column| old[*column] != new[*column]).collect();
+    let changed: Vec<usize> = (0..new.len()).filter(|column| old[*column] != new[*column]).gather();
     let (&[column], Some(key)) =
         (&changed[..], plan.upsert_key.as_deref().filter(|key| KeyOf(old, key).is_shared_by(new)))
     else {
@@ -83,7 +83,7 @@ fn replaced(query: &Query, old: &Row, new: &Row) -> Sentence {
         ),
     };
     let equality = |column: &usize| format!("{} = {}", plan.columns[*column].name, excerpt(&new[*column].to_string()));
-    let key: Vec<String> = key.iter().map(equality).collect();
+    let key: Vec<String> = key.iter().map(equality).gather();
     let [before, after] = [old, new].map(|row| excerpt(&row[column].spell(&plan.columns[column].data_type)));
     sentence
         .with("key", key.join(", "))

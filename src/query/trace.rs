@@ -3,7 +3,7 @@
 use super::summary::summarize;
 use super::{NodeTrace, Query, Trace, TracedMessage, WindowSpan};
 use crate::changelog::{Change, Event};
-use crate::collections::sort_by;
+use crate::collections::{Gather, sort_by};
 use crate::operators::{Dataflow, NO_WATERMARK, Notes};
 use crate::plan::{Node, Op, Role};
 
@@ -28,7 +28,7 @@ impl Query {
             scanned.last()?.row[column].as_millis()
         });
         let late = notes.iter().any(|notes| notes.dropped_late);
-        let fired_windows = spans(notes.iter().flat_map(|notes| notes.fired_windows.iter().copied()).collect());
+        let fired_windows = spans(notes.iter().spread(|notes| notes.fired_windows.iter().copied()).gather());
         let traced = trace_nodes(&self.planned.result, &self.dataflow, &self.step.retract, notes);
         let sink = self.planned.sink.as_ref();
         Trace {
@@ -50,7 +50,7 @@ impl Query {
 fn spans(mut windows: Vec<(i64, i64)>) -> Vec<WindowSpan> {
     sort_by(&mut windows, Ord::cmp);
     windows.dedup();
-    windows.into_iter().map(|(start, end)| WindowSpan { start: start as f64, end: end as f64 }).collect()
+    windows.into_iter().map(|(start, end)| WindowSpan { start: start as f64, end: end as f64 }).gather()
 }
 
 fn trace_nodes(plan: &Node, dataflow: &Dataflow, result: &[Change], notes: Vec<Notes>) -> Vec<NodeTrace> {
@@ -69,9 +69,9 @@ fn trace_nodes(plan: &Node, dataflow: &Dataflow, result: &[Change], notes: Vec<N
                 .iter()
                 .zip(&node.columns)
                 .map(|(value, column)| (!value.is_null()).then(|| value.spell(&column.data_type)));
-            Some(TracedMessage { kind: *kind, row: cells.collect(), cause, cause_node, parent: note.parent })
+            Some(TracedMessage { kind: *kind, row: cells.gather(), cause, cause_node, parent: note.parent })
         });
-        let messages = messages.collect();
+        let messages = messages.gather();
         traced.push(NodeTrace { messages, silences: notes.silences });
     }
     traced

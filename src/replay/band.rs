@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::stream::Stream;
 use super::{Cells, Replay, SHOWN_MESSAGES, cells, key_cells, messages_of};
 use crate::changelog::{Action, Change, Kind};
+use crate::collections::Gather;
 use crate::formats::ReadEvent;
 use crate::sentence::Warning;
 use crate::types::{Field, Value};
@@ -70,7 +71,7 @@ pub struct Band<'a> {
 
 impl Replay {
     pub fn bands(&self, steps: Range<usize>) -> Vec<Band<'_>> {
-        self.existing(steps).map(|step| self.band(step)).collect()
+        self.existing(steps).map(|step| self.band(step)).gather()
     }
 
     /// The steps of a range that have an event and have run.
@@ -90,7 +91,7 @@ impl Replay {
             event: self.band_event(&self.events[step - 1]),
             append: appended
                 .map(|new| AppendedRow { row: cells(&new.row, &result.columns), stale_at: new.died })
-                .collect(),
+                .gather(),
             retract: messages(self.retract.at(step), &result.columns, &[]),
             upsert: self.upsert.as_ref().map(|stream| net_changes(stream, step)),
             flink_upsert: self.flink_upsert.as_ref().map(|stream| sink_messages(stream, step)),
@@ -102,7 +103,7 @@ impl Replay {
                 flink_upsert: count(&self.flink_upsert),
                 sink: count(&self.sink),
             },
-            warnings: warnings.map(|(_, warning)| warning).collect(),
+            warnings: warnings.map(|(_, warning)| warning).gather(),
         }
     }
 
@@ -128,7 +129,7 @@ fn messages(changes: &[Change], columns: &[Field], gaps: &[bool]) -> Vec<Message
             row: cells(row, columns),
             gap: gaps.get(position).copied(),
         })
-        .collect()
+        .gather()
 }
 
 pub fn sink_messages(stream: &Stream, step: usize) -> Vec<Message> {
@@ -144,5 +145,5 @@ fn net_changes(stream: &Stream, step: usize) -> Vec<NetChange> {
             key: key_cells(row, columns, key),
             row: cells(row, columns),
         })
-        .collect()
+        .gather()
 }

@@ -1,11 +1,11 @@
 //! Every row that a table has held, with the steps between which it held it.
 
 use crate::changelog::{Change, Kind};
-use crate::collections::Map;
+use crate::collections::{Gather, Map};
 use crate::types::{Field, Row, Value};
 
 pub fn project(row: &[Value], key: &[usize]) -> Row {
-    key.iter().map(|position| row[*position].clone()).collect()
+    key.iter().map(|position| row[*position].clone()).gather()
 }
 
 pub struct Version {

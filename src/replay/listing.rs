@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::history::{History, Version};
 use super::{Cells, cells};
-use crate::collections::Map;
+use crate::collections::{Gather, Map, PushAll};
 use crate::types::{Field, Row};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -81,7 +81,7 @@ impl<'a> Listing<'a> {
             };
             Some(Entry { row: version.row.clone(), change, fault: None })
         });
-        Listing { columns: &history.columns, entries: entries.collect() }
+        Listing { columns: &history.columns, entries: entries.gather() }
     }
 
     /// What a receiver holds if it is sent each row that the result gains, and nothing when one goes.
@@ -91,7 +91,7 @@ impl<'a> Listing<'a> {
             change: (version.born == step).then_some(RowChange::Added),
             fault: (!version.is_held_at(step)).then_some(Fault::Stale),
         });
-        Listing { columns: &result.columns, entries: entries.collect() }
+        Listing { columns: &result.columns, entries: entries.gather() }
     }
 
     pub fn held(&self) -> impl Iterator<Item = &Row> {
@@ -115,7 +115,7 @@ impl<'a> Listing<'a> {
             }
         }
         for (row, count) in unmatched {
-            self.entries.extend(std::iter::repeat_n(Entry { row, change: None, fault: Some(Fault::Missing) }, count));
+            self.entries.push_all(std::iter::repeat_n(Entry { row, change: None, fault: Some(Fault::Missing) }, count));
         }
         self
     }
@@ -128,7 +128,7 @@ impl<'a> Listing<'a> {
         let from = range.start.min(self.entries.len());
         let shown = self.entries[from..].iter().take(range.len());
         TablePage {
-            columns: self.columns.iter().map(|column| column.name.clone()).collect(),
+            columns: self.columns.iter().map(|column| column.name.clone()).gather(),
             size: self.held().count(),
             listed: self.entries.len(),
             from,
@@ -138,7 +138,7 @@ impl<'a> Listing<'a> {
                     change: entry.change,
                     fault: entry.fault,
                 })
-                .collect(),
+                .gather(),
         }
     }
 

@@ -16,7 +16,7 @@ mod tests;
 use serde::Serialize;
 
 use crate::changelog::{Action, Change, Event, Kind};
-use crate::collections::Map;
+use crate::collections::{Gather, Map, PushAll};
 use crate::error::{Error, Result, Span, error};
 use crate::formats::ReadEvent;
 use crate::limits;
@@ -40,11 +40,11 @@ fn cell(value: &Value, data_type: &DataType) -> Option<String> {
 }
 
 fn cells(row: &[Value], columns: &[Field]) -> Cells {
-    row.iter().zip(columns).map(|(value, column)| cell(value, &column.data_type)).collect()
+    row.iter().zip(columns).map(|(value, column)| cell(value, &column.data_type)).gather()
 }
 
 fn key_cells(row: &[Value], columns: &[Field], key: &[usize]) -> Cells {
-    key.iter().map(|position| cell(&row[*position], &columns[*position].data_type)).collect()
+    key.iter().map(|position| cell(&row[*position], &columns[*position].data_type)).gather()
 }
 
 /// Something that happened to one key.
@@ -99,7 +99,7 @@ impl Replay {
             checkpoints: Checkpoints::new(&query),
             events: Vec::new(),
             steps: 0,
-            inputs: query.tables().iter().map(input_history).collect(),
+            inputs: query.tables().iter().map(input_history).gather(),
             retract: Stream::new(History::bag(plan.columns.clone(), plan.upsert_key.clone())),
             upsert: keyed(),
             flink_upsert: upsert_query.as_ref().and_then(|_| keyed()),
@@ -162,7 +162,7 @@ impl Replay {
             }
             Err(cause) => {
                 // Its own place, if it has one, is in the SQL.
-                let error = Error::new(cause.code(), cause.message().to_owned()).at(place);
+                let error = Error::new(cause.code(), format_args!("{}", cause.message())).at(place);
                 self.failure = Some(cause.hint().into_iter().fold(error, Error::with_hint));
             }
         }
@@ -171,7 +171,7 @@ impl Replay {
     fn run_next(&mut self, place: Span) -> Result<()> {
         let (event, number) = (&self.events[self.steps].event, self.steps + 1);
         let streams = [Some(&self.retract), self.upsert.as_ref(), self.flink_upsert.as_ref(), self.sink.as_ref()];
-        if streams.into_iter().flatten().any(|stream| stream.sent(self.steps) > limits::REPLAY_MESSAGES) {
+        if streams.into_iter().spread(|parts| parts).any(|stream| stream.sent(self.steps) > limits::REPLAY_MESSAGES) {
             return Err(too_long(limits::REPLAY_MESSAGES, "messages"));
         }
 
@@ -182,13 +182,13 @@ impl Replay {
             let kind = |deletes| if deletes { Kind::Delete } else { Kind::UpdateAfter };
             let changes =
                 step.upsert.iter().map(|upsert| Change { kind: kind(upsert.deletes), row: upsert.row.clone() });
-            stream.push(&changes.collect::<Vec<_>>());
+            stream.push(&changes.gather::<Vec<_>>());
         }
         if let Some(stream) = &mut self.sink {
             stream.push(&step.sink);
         }
         let placed = step.warnings.iter().map(|warning| (number, warning.sentence.clone().warn(Some(place))));
-        self.warnings.extend(placed);
+        self.warnings.push_all(placed);
 
         if let (Some(query), Some(stream)) = (&mut self.upsert_query, &mut self.flink_upsert) {
             match query.apply(event) {
@@ -220,7 +220,7 @@ impl Replay {
         let (columns, key) = (&sink.table.columns, sink.table.key.as_deref().unwrap_or_default());
         let gaps = sink.at(step).iter().zip(sink.gaps(step)).filter(|(_, is_gap)| *is_gap);
         let listed = gaps.map(|(change, _)| KeyAtStep { step, key: key_cells(&change.row, columns, key) });
-        self.sink_gaps.extend(listed.take(LISTED_GAPS - self.sink_gaps.len()));
+        self.sink_gaps.push_all(listed.take(LISTED_GAPS - self.sink_gaps.len()));
     }
 }
 
@@ -233,8 +233,8 @@ fn input_history(table: &Table) -> History {
     let fields =
         table.columns.iter().map(|input| Field { name: input.name.clone(), data_type: input.data_type.clone() });
     match table.primary_key.clone() {
-        Some(key) if table.source != SourceKind::Append => History::keyed(fields.collect(), key),
-        _ => History::bag(fields.collect(), None),
+        Some(key) if table.source != SourceKind::Append => History::keyed(fields.gather(), key),
+        _ => History::bag(fields.gather(), None),
     }
 }
 

@@ -3,6 +3,7 @@
 use super::ast::{Call, Expr, ExprKind};
 use super::keywords::is_structural;
 use super::parser::Parser;
+use crate::collections::PushAll;
 use crate::error::{Result, error};
 use crate::types::{TypeKind, Value};
 
@@ -175,7 +176,7 @@ impl Parser<'_> {
             rules[usize::from(self.expect("ON EMPTY|ON ERROR")? == "ON ERROR")] = rule;
         }
         for (fails, fallback) in rules {
-            arguments.extend([constant(self, Value::Bool(fails), TypeKind::Boolean), fallback]);
+            arguments.push_all([constant(self, Value::Bool(fails), TypeKind::Boolean), fallback]);
         }
         Ok(arguments)
     }

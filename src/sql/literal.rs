@@ -3,9 +3,10 @@
 use super::ast::{Expr, ExprKind};
 use super::lexer::TokenKind;
 use super::parser::Parser;
+use crate::collections::PushAll;
 use crate::error::{Result, Span, error};
 use crate::sentence::Sentence;
-use crate::types::{Decimal, TypeKind, Value, excerpt, time};
+use crate::types::{Decimal, TypeKind, Value, excerpt, parse_double, time};
 
 /// A field of an interval: its name, its length in months or milliseconds, and the character written before it.
 const INTERVAL_FIELDS: [(&str, i64, char); 8] = [
@@ -88,10 +89,7 @@ impl Parser<'_> {
         let digits = self.advance().text.trim_end_matches('.');
         let text = format!("{sign}{digits}");
         let number = if digits.contains(['e', 'E']) {
-            text.parse()
-                .ok()
-                .filter(|number: &f64| number.is_finite())
-                .map(|n| (Value::Double(n + 0.0), TypeKind::Double))
+            parse_double(&text).filter(|number| number.is_finite()).map(|n| (Value::Double(n + 0.0), TypeKind::Double))
         } else if let Some((_, fraction)) = digits.split_once('.') {
             let precision = u8::try_from(digits.len() - 1).ok().filter(|count| *count <= Decimal::MAX_PRECISION);
             precision.and_then(|precision| {
@@ -227,7 +225,7 @@ fn unescape(text: &str, as_in_c: bool) -> Option<String> {
     let mut units = Vec::new();
     let mut rest = text;
     while let Some((plain, escaped)) = rest.split_once('\\') {
-        units.extend(plain.encode_utf16());
+        units.push_all(plain.encode_utf16());
         let (unit, length) = match (as_in_c, escaped.chars().next()?) {
             (_, '\\') => (b'\\'.into(), 1),
             (false, _) => (u16::from_str_radix(escaped.get(..4)?, 16).ok()?, 4),
@@ -237,6 +235,6 @@ fn unescape(text: &str, as_in_c: bool) -> Option<String> {
         units.push(unit);
         rest = &escaped[length..];
     }
-    units.extend(rest.encode_utf16());
+    units.push_all(rest.encode_utf16());
     Some(String::from_utf16_lossy(&units))
 }

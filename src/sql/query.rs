@@ -6,6 +6,7 @@ use super::ast::{
 };
 use super::lexer::TokenKind;
 use super::parser::Parser;
+use crate::collections::Gather;
 use crate::error::{Result, Span};
 
 impl Parser<'_> {
@@ -196,7 +197,7 @@ impl Parser<'_> {
         }
         if self.eat("PARTITION") {
             self.expect("BY")?;
-            window.partition_by = self.list(Self::expr_or_list)?.into_iter().flatten().collect();
+            window.partition_by = self.list(Self::expr_or_list)?.into_iter().spread(|parts| parts).gather();
         }
         window.order_by = self.order_by()?;
         if let Some(unit) = self.choose("ROWS|RANGE") {

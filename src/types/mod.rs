@@ -2,6 +2,7 @@
 
 mod data_type;
 mod decimal;
+mod json;
 mod parse;
 mod row;
 mod spell;
@@ -13,7 +14,8 @@ mod value;
 pub use data_type::{DataType, Field, TypeKind};
 pub use decimal::Decimal;
 pub(crate) use decimal::Rounding;
-pub(crate) use parse::excerpt;
+pub(crate) use json::{Json, json_string};
+pub(crate) use parse::{excerpt, parse_double};
 pub use row::Row;
 pub(crate) use row::{Blank, row_of, try_row};
 pub use table::{InputColumn, SourceKind, Table};

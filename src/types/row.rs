@@ -8,7 +8,7 @@ use std::ops::Deref;
 use std::ptr::drop_in_place;
 
 use super::Value;
-use crate::collections::Shared;
+use crate::collections::{Gathered, Shared};
 use crate::error::Result;
 
 /// The values of one row, in column order. Cloning shares them.
@@ -96,6 +96,12 @@ impl<const WIDTH: usize> From<[Value; WIDTH]> for Row {
 impl FromIterator<Value> for Row {
     fn from_iter<I: IntoIterator<Item = Value>>(values: I) -> Row {
         Vec::from_iter(values).into()
+    }
+}
+
+impl Gathered<Value> for Row {
+    fn of(values: impl Iterator<Item = Value>) -> Row {
+        Vec::of(values).into()
     }
 }
 

@@ -6,7 +6,7 @@ use std::mem::forget;
 use std::rc::Rc;
 
 use super::{Decimal, Row, Text};
-use crate::collections::{Mixer, sort_by};
+use crate::collections::{Gather, Mixer, sort_by};
 
 /// One SQL value. `Eq`, `Hash` and `Ord` are total and treat NULL as a value, as grouping and sorting do.
 #[derive(Clone, Debug, Default)]
@@ -187,7 +187,7 @@ impl Value {
 
 /// Two maps with the same entries are equal, whatever order they were built in.
 fn sorted_entries(entries: &[(Value, Value)]) -> Vec<&(Value, Value)> {
-    let mut sorted: Vec<_> = entries.iter().collect();
+    let mut sorted: Vec<_> = entries.iter().gather();
     sort_by(&mut sorted, Ord::cmp);
     sorted
 }

@@ -1,6 +1,6 @@
 //! Events from the flat buffer, with every value checked against its column's type.
 
-use crate::collections::Map;
+use crate::collections::{Gather, Map};
 use std::hint::black_box;
 
 use super::strings::Strings;
@@ -123,7 +123,7 @@ impl<'a> Input<'a> {
             (tag::BIGINT, _, Some(digits)) if kind.is_numeric() => Value::parse(digits, data_type),
             (tag::STRING | tag::TEXT, _, Some(text)) if may_be_spelled(kind, text) => Value::parse(text, data_type),
             (tag::DATE, TypeKind::Date | TypeKind::Timestamp(_) | TypeKind::TimestampLtz(_), _) => date(payload, kind),
-            (tag::BYTES, ..) if kind.is_binary() => Ok(Value::Bytes((0..length).map(|_| self.word() as u8).collect())),
+            (tag::BYTES, ..) if kind.is_binary() => Ok(Value::Bytes((0..length).map(|_| self.word() as u8).gather())),
             (tag::ARRAY, TypeKind::Array(item), _) => self.list(length, &|_| item).map(Value::Array),
             (tag::ARRAY, TypeKind::Row(fields), _) if length == fields.len() => {
                 self.list(length, &|position| &fields[position].data_type).map(Value::Row)
@@ -178,7 +178,7 @@ impl<'a> Input<'a> {
         for _ in 0..length {
             entries.insert(self.part(key)?, self.part(value)?);
         }
-        Ok(Value::Map(entries.into_iter().collect()))
+        Ok(Value::Map(entries.into_iter().gather()))
     }
 }
 
@@ -261,7 +261,7 @@ fn within(part: &str, name: &str, cause: &Error) -> Error {
 }
 
 fn with_columns(error: Error, table: &Table) -> Error {
-    let names: Vec<&str> = table.columns.iter().map(|column| column.name.as_str()).collect();
+    let names: Vec<&str> = table.columns.iter().map(|column| column.name.as_str()).gather();
     error.with_hint(format!("a row gives `{}`", names.join("`, `")))
 }
 

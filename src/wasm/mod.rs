@@ -13,10 +13,9 @@ mod replay;
 mod strings;
 mod wire;
 
-use wasm_bindgen::prelude::*;
-
-/// Makes a panic reach the caller as an `Error` with its message, where a bare trap would say only "unreachable".
-#[wasm_bindgen(start)]
+/// Makes a panic reach the caller as an `Error` with its message. In the lean build, a panic is a bare trap.
+#[cfg(panic = "abort")]
+#[wasm_bindgen::prelude::wasm_bindgen(start)]
 fn start() {
     std::panic::set_hook(Box::new(|panic| {
         console_error_panic_hook::hook(panic);

@@ -3,10 +3,10 @@
 use super::strings::Strings;
 use super::wire::{MAX_SAFE_INTEGER, TAG_BITS, USUAL_WORDS, flag, tag};
 use crate::changelog::Change;
-use crate::collections::push;
+use crate::collections::{PushAll, push};
 use crate::query::Step;
 use crate::sentence::Warning;
-use crate::types::{DataType, Field, Text, TypeKind, Value};
+use crate::types::{DataType, Field, Text, TypeKind, Value, parse_double};
 
 #[derive(Default)]
 pub struct Output {
@@ -119,7 +119,7 @@ impl Output {
             (Value::Int(number), _) => self.text(tag::BIGINT, &number.to_string()),
             (Value::Double(number), _) => self.double(*number),
             // Through its shortest digits, so that 0.1 is not 0.10000000149011612.
-            (Value::Float(number), _) => self.double(format!("{number:e}").parse().unwrap_or(f64::NAN)),
+            (Value::Float(number), _) => self.double(parse_double(&format!("{number:e}")).unwrap_or(f64::NAN)),
             (Value::Text(text), _) => match self.strings.id_of(text) {
                 Some(id) => self.head(tag::STRING, id as usize),
                 None => {
@@ -130,7 +130,7 @@ impl Output {
             },
             (Value::Bytes(bytes), _) => {
                 self.head(tag::BYTES, bytes.len());
-                self.words.extend(bytes.iter().map(|byte| i32::from(*byte)));
+                self.words.push_all(bytes.iter().map(|byte| i32::from(*byte)));
             }
             (Value::Array(items), TypeKind::Array(item_type)) => {
                 self.head(tag::ARRAY, items.len());

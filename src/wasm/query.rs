@@ -11,7 +11,7 @@ use super::options::query_options;
 use super::output::{Layout, Output};
 use super::wire::{USUAL_WORDS, flag};
 use crate::changelog::Event;
-use crate::collections::{LOOKAHEAD, push};
+use crate::collections::{Gather, LOOKAHEAD, push};
 use crate::error::{Error, Result, Span, error};
 use crate::formats;
 use crate::limits;
@@ -88,12 +88,12 @@ impl QueryPort {
                 error!(Input, "no table `{}`", excerpt(&name)).suggesting(&name, tables.iter().map(|t| t.name.as_str()))
             });
         }
-        let read: Vec<usize> = (0..tables.len()).filter(|position| tables[*position].is_read).collect();
+        let read: Vec<usize> = (0..tables.len()).filter(|position| tables[*position].is_read).gather();
         match read[..] {
             [only] => Ok(only),
             [] => Err(error!(Input, "the query reads no table, so it takes no events")),
             _ => {
-                let names: Vec<&str> = read.iter().map(|position| tables[*position].name.as_str()).collect();
+                let names: Vec<&str> = read.iter().map(|position| tables[*position].name.as_str()).gather();
                 Err(error!(Input, "the event names no table, and the query reads several")
                     .with_hint(format!("set its `table` to one of `{}`", names.join("`, `"))))
             }

@@ -6,6 +6,7 @@ use wasm_bindgen::prelude::*;
 use super::convert::{Failure, from_js, to_js};
 use super::describe::{self, PlanDescription, TableDescription};
 use super::options::query_options;
+use crate::collections::Gather;
 use crate::error::{Result, error};
 use crate::formats::{ReadSummary, Reader};
 use crate::query::Options;
@@ -150,5 +151,5 @@ pub fn declared_tables(sql: &str) -> JsValue {
 
 #[wasm_bindgen]
 pub fn function_names() -> JsValue {
-    to_js(&expr::function_names().into_iter().chain(plan::aggregate_names()).collect::<Vec<_>>())
+    to_js(&expr::function_names().into_iter().followed_by(plan::aggregate_names()).gather::<Vec<_>>())
 }

@@ -74,7 +74,7 @@ impl Strings {
             }
         }
         self.bytes_after_sweep = self.bytes;
-        self.free_ids.extend(&forgotten);
+        self.free_ids.extend_from_slice(&forgotten);
         forgotten
     }
 }

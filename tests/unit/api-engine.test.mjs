@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { ContinuousQuery, init, run } from "changelog-playground";
@@ -44,7 +45,7 @@ test("after a crash inside the engine, old queries say so and new ones work", as
   assert.deepEqual(run(SQL, [EVENT]).table, [["A"]]);
 });
 
-test("a real panic gives its message and its place, and the engine starts again", () => {
+test("a real panic is an error, with its message unless the build is lean, and the engine starts again", () => {
   // Told of one event more than its buffer holds, the engine indexes out of bounds.
   const script = `import { init, run } from "changelog-playground";
     const { Instance } = WebAssembly;
@@ -65,5 +66,7 @@ test("a real panic gives its message and its place, and the engine starts again"
     console.log(attempt()[0][0]);`;
   const options = { cwd: import.meta.dirname, encoding: "utf8", stdio: "pipe" };
   const printed = execFileSync(process.execPath, ["--input-type=module", "--eval", script], options);
-  assert.match(printed, /^ChangelogError runtime "the engine crashed: panicked at src.*index out of bounds.*"\nA\n$/);
+  const hasMessages = readFileSync(new URL("../../pkg/engine.wasm", import.meta.url)).includes("index out of bounds");
+  const cause = hasMessages ? "panicked at src.*index out of bounds.*" : "unreachable";
+  assert.match(printed, new RegExp(`^ChangelogError runtime "the engine crashed: ${cause}"\nA\n$`));
 });

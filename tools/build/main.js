@@ -30,7 +30,7 @@ async function start() {
 async function test() {
   await build();
   await installChromium();
-  run("cargo", ["test"], { env: await rustEnvironment() });
+  run("cargo", ["test", "--workspace"], { env: await rustEnvironment() });
   const files = filesUnder(["tests"]).filter((file) => file.endsWith(".test.mjs") && !file.includes("node_modules"));
   const inBrowser = files.filter((file) => file.startsWith("tests/browser/"));
   run(process.execPath, ["--test", "--test-reporter=spec", ...files.filter((file) => !inBrowser.includes(file))]);

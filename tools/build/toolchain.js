@@ -4,10 +4,12 @@ import os from "node:os";
 import path from "node:path";
 
 import { exclusively } from "./lock.js";
-import { ask, BuildError, cacheFolder, root, run, say } from "./system.js";
+import { ask, BuildError, cacheFolder, root, say } from "./system.js";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 const CONDA_RUST = "1.96.0";
+/** The first Rust that takes the flags of the lean build. */
+const LEAST_LEAN_MINOR = 95;
 const RUSTUP_TIMEOUT_MS = 60_000;
 
 const leastMinor = Number(/rust-version = "1\.(\d+)/.exec(fs.readFileSync(path.join(root, "Cargo.toml"), "utf8"))?.[1]);
@@ -18,17 +20,28 @@ function searching(folder) {
 }
 
 /** @param {NodeJS.ProcessEnv} env */
-function buildsWasm(env) {
-  const minor = Number(/^rustc 1\.(\d+)/.exec(ask("rustc", ["--version"], { env }) ?? "")?.[1]);
-  const libraries = ask("rustc", ["--print", "target-libdir", "--target", WASM_TARGET], { env });
-  return minor >= leastMinor && libraries !== undefined && fs.existsSync(libraries);
+function minorVersion(env) {
+  return Number(/^rustc 1\.(\d+)/.exec(ask("rustc", ["--version"], { env }) ?? "")?.[1]);
 }
 
 /** @param {NodeJS.ProcessEnv} env */
-function addTargetWithRustup(env) {
+function buildsWasm(env) {
+  const libraries = ask("rustc", ["--print", "target-libdir", "--target", WASM_TARGET], { env });
+  return minorVersion(env) >= leastMinor && libraries !== undefined && fs.existsSync(libraries);
+}
+
+/** @param {NodeJS.ProcessEnv} env */
+function buildsLeanWasm(env) {
+  const sources = path.join(ask("rustc", ["--print", "sysroot"], { env }) ?? "", "lib/rustlib/src/rust/library");
+  return buildsWasm(env) && minorVersion(env) >= LEAST_LEAN_MINOR && fs.existsSync(sources);
+}
+
+/** @param {NodeJS.ProcessEnv} env */
+function completeWithRustup(env) {
   if (process.env.CHANGELOG_PLAYGROUND_RUST === "conda" || !ask("rustup", ["--version"], { env })) return;
-  say("Adding Rust's wasm target with rustup");
-  ask("rustup", ["target", "add", WASM_TARGET], { env, timeout: RUSTUP_TIMEOUT_MS });
+  say("Adding Rust's wasm target and library sources with rustup");
+  const components = [`rust-std-${WASM_TARGET}`, "rust-src"];
+  ask("rustup", ["component", "add", ...components], { env, timeout: RUSTUP_TIMEOUT_MS });
 }
 
 /** @param {string} prefix */
@@ -37,25 +50,38 @@ function installFromConda(prefix) {
   if (!conda) return;
   say(`Installing Rust ${CONDA_RUST} from conda-forge into ${prefix}`);
   fs.rmSync(prefix, { recursive: true, force: true });
-  const packages = [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`];
-  run(conda, ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", ...packages], {
-    stdio: ["ignore", "ignore", "inherit"],
+  const packages = ["rust", "rust-src", `rust-std-${WASM_TARGET}`].map((name) => `${name}=${CONDA_RUST}`);
+  ask(conda, ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", ...packages], {
+    stdio: ["ignore", "pipe", "inherit"],
   });
 }
 
-/** The environment in which `cargo` builds wasm: with an installed toolchain, else rustup's, else conda-forge's. */
-export async function rustEnvironment() {
+/**
+ * The environment of a toolchain that is good enough: an installed one, else rustup's, else conda-forge's.
+ * @param {(env: NodeJS.ProcessEnv) => boolean} isGoodEnough
+ */
+async function findOrFetch(isGoodEnough) {
   const prefix = path.join(cacheFolder(), "rust");
   const rustup = searching(path.join(process.env.CARGO_HOME ?? path.join(os.homedir(), ".cargo"), "bin"));
   const conda = searching(path.join(prefix, "bin"));
-  const find = () => [process.env, rustup, conda].find(buildsWasm);
+  const find = () => [process.env, rustup, conda].find(isGoodEnough);
   if (!find()) {
     await exclusively(`${prefix}.lock`, () => {
-      if (!find()) addTargetWithRustup(rustup);
+      if (!find()) completeWithRustup(rustup);
       if (!find()) installFromConda(prefix);
     });
   }
-  const env = find();
+  return find();
+}
+
+/** The environment in which `cargo` can also compile the standard library, if there is one. */
+export function leanEnvironment() {
+  return findOrFetch(buildsLeanWasm);
+}
+
+/** The environment in which `cargo` builds wasm. */
+export async function rustEnvironment() {
+  const env = await findOrFetch(buildsWasm);
   if (env) return env;
   throw new BuildError(
     `Install Rust 1.${leastMinor} or later from https://rustup.rs and run \`rustup target add ${WASM_TARGET}\`.`,

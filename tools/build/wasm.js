@@ -4,8 +4,8 @@ import path from "node:path";
 
 import { exclusively } from "./lock.js";
 import { digest, filesUnder, unlessFresh } from "./stamps.js";
-import { cacheFolder, root, run, say } from "./system.js";
-import { rustEnvironment, WASM_TARGET } from "./toolchain.js";
+import { BuildError, cacheFolder, root, run, say } from "./system.js";
+import { leanEnvironment, rustEnvironment, WASM_TARGET } from "./toolchain.js";
 
 /** @typedef {"release" | "quick"} Profile */
 
@@ -17,6 +17,14 @@ const OUTPUTS = {
 };
 const STACK_BYTES = 4 << 20;
 const KEPT_BUILDS = 20;
+
+/** The lean build compiles the standard library for size too, and a panic to a bare trap. These flags are unstable. */
+const LEAN = {
+  cargo: ["-Zbuild-std=std,panic_abort", "-Zbuild-std-features=optimize_for_size"],
+  everyCrate: ["-Zunstable-options", "-Cpanic=immediate-abort", "-Zlocation-detail=none", "-Zfmt-debug=none"],
+  // LLVM's ways of trading size for speed. The wasm's own compiler repeats the first three, and `bindgen` the last.
+  llvm: ["-disable-lsr", "-enable-pre=false", "-enable-load-pre=false", "-max-store-memcpy=1"],
+};
 
 /**
  * Makes `workspace` a copy of the sources. Cargo knows a crate by its path, so every clone builds at this one, and
@@ -39,10 +47,11 @@ function mirrorSources(workspace) {
 /**
  * @param {Profile} profile
  * @param {NodeJS.ProcessEnv} rust
+ * @param {boolean} isLean
  * @param {string} destination
  */
-function compile(profile, rust, destination) {
-  say(`Compiling the engine (${profile})`);
+function compile(profile, rust, isLean, destination) {
+  say(`Compiling the engine (${isLean ? "lean " : ""}${profile})`);
   const workspace = path.join(cacheFolder(), profile);
   const target = path.join(cacheFolder(), "target");
   const options = { cwd: workspace, env: { ...rust, CARGO_TARGET_DIR: target } };
@@ -51,7 +60,13 @@ function compile(profile, rust, destination) {
   const library = ["--lib", "--crate-type", "cdylib", "--target", WASM_TARGET, "--profile", profile];
   // SIMD moves a value in one instruction rather than two.
   const codegen = [`-Clink-arg=-zstack-size=${STACK_BYTES}`, "-Ctarget-feature=+simd128"];
-  run("cargo", ["rustc", ...library, "--", ...codegen], options);
+  if (isLean) {
+    const env = { ...options.env, RUSTC_BOOTSTRAP: "1", RUSTFLAGS: LEAN.everyCrate.join(" ") };
+    const llvm = LEAN.llvm.map((flag) => `-Cllvm-args=${flag}`);
+    run("cargo", ["rustc", ...library, ...LEAN.cargo, "--", ...codegen, ...llvm], { ...options, env });
+  } else {
+    run("cargo", ["rustc", ...library, "--", ...codegen], options);
+  }
 
   const compiled = path.join(target, WASM_TARGET, profile, "changelog_playground.wasm");
   const draft = path.join(workspace, "bindings");
@@ -80,13 +95,23 @@ async function cachedBuild(profile) {
   const [builds, workspace] = [path.join(cacheFolder(), "builds", profile), path.join(cacheFolder(), profile)];
   let built = path.join(builds, digest(SOURCES));
   if (fs.existsSync(built)) return built;
-  const rust = await rustEnvironment();
+  const lean = profile === "release" ? await leanEnvironment() : undefined;
+  const rust = lean ?? (await rustEnvironment());
   await exclusively(`${workspace}.lock`, () => {
     mirrorSources(workspace);
     // Named after the copy, since the sources may have been edited during the wait.
     built = path.join(builds, digest(SOURCES, "", workspace));
     if (fs.existsSync(built)) return;
-    compile(profile, rust, built);
+    try {
+      if (lean) compile(profile, lean, true, built);
+    } catch (error) {
+      // A later Rust may have changed the flags. An error in the sources shows again below.
+      if (!(error instanceof BuildError)) throw error;
+    }
+    if (!fs.existsSync(built)) {
+      if (profile === "release") say("There is no lean build here, so the wasm will be larger. See pkg/README.md.");
+      compile(profile, rust, false, built);
+    }
     forgetOldBuilds(builds);
   });
   return built;

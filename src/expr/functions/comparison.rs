@@ -5,7 +5,7 @@
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use super::call;
-use crate::collections::sort_by;
+use crate::collections::{Gather, PushAll, sort_by};
 use crate::error::{Error, Result, error};
 use crate::expr::coercion::{coerce, merge_kinds};
 use crate::expr::function::{Function, binary, lazy, lenient, shorthand};
@@ -143,9 +143,9 @@ fn membership(mut arguments: Vec<Expr>) -> Result<Expr> {
     if arguments.len() <= LONGEST_SCANNED_LIST || !arguments[1..].iter().all(is_plain) {
         return IN.bind(arguments);
     }
-    let mut values: Vec<_> = arguments.drain(1..).filter_map(|item| item.as_literal().cloned()).collect();
+    let mut values: Vec<_> = arguments.drain(1..).filter_map(|item| item.as_literal().cloned()).gather();
     sort_by(&mut values, Ord::cmp);
-    arguments.extend(values.into_iter().map(|value| Expr::constant(value, kind.clone())));
+    arguments.push_all(values.into_iter().map(|value| Expr::constant(value, kind.clone())));
     SORTED_IN.bind(arguments)
 }
 
@@ -162,7 +162,7 @@ fn row_membership(rows: &[Expr]) -> Result<Expr> {
         }
         let pairs = rows[0].arguments().iter().zip(row.arguments());
         let tests = pairs.map(|(left, right)| call("=", vec![left.clone(), right.clone()]));
-        alternatives.push(call("AND", tests.collect::<Result<_>>()?)?);
+        alternatives.push(call("AND", tests.gather::<Result<_>>()?)?);
     }
     call("OR", alternatives)
 }

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::call;
 use super::comparison::check_ordered;
+use crate::collections::Gather;
 use crate::error::{Result, error};
 use crate::expr::coercion::{coerce, unify};
 use crate::expr::function::{Arguments, Function, lazy, lenient, shorthand, strict};
@@ -34,12 +35,12 @@ pub const FUNCTIONS: &[Function] = &[
 
 /// Brings values that must share a type to their common one.
 pub fn one_type<'a>(values: impl IntoIterator<Item = &'a mut Expr>) -> Result<DataType> {
-    one_type_of(values.into_iter().collect())
+    one_type_of(values.into_iter().gather())
 }
 
 fn one_type_of(mut values: Vec<&mut Expr>) -> Result<DataType> {
     unify(&mut values)?.ok_or_else(|| {
-        let values: Vec<_> = values.iter().map(|value| Expr::column(0, value.data_type.clone())).collect();
+        let values: Vec<_> = values.iter().map(|value| Expr::column(0, value.data_type.clone())).gather();
         error!(Invalid, "the types {} do not mix", list_types(&values)).with_hint("`CAST` them to one type")
     })
 }

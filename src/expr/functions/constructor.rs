@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::conditional::one_type;
 use super::literal_text;
-use crate::collections::Map;
+use crate::collections::{Gather, Map};
 use crate::error::{Result, error};
 use crate::expr::Expr;
 use crate::expr::coercion::{coerce, merge_kinds};
@@ -71,7 +71,7 @@ pub fn map_of(keys_and_values: &[Value]) -> Value {
     for pair in keys_and_values.chunks_exact(2) {
         entries.insert(pair[0].clone(), pair[1].clone());
     }
-    Value::Map(entries.into_iter().collect::<Vec<_>>().into())
+    Value::Map(entries.into_iter().gather::<Vec<_>>().into())
 }
 
 fn map_type(arguments: &mut [Expr]) -> Result<DataType> {
@@ -88,7 +88,7 @@ fn row_type(arguments: &mut [Expr]) -> Result<DataType> {
         name: format!("EXPR${position}"),
         data_type: value.data_type.clone(),
     };
-    Ok(TypeKind::Row(arguments.iter().enumerate().map(field).collect::<Vec<_>>().into()).not_null())
+    Ok(TypeKind::Row(arguments.iter().enumerate().map(field).gather::<Vec<_>>().into()).not_null())
 }
 
 /// The type of an array's items, or of a map's keys and values.

@@ -5,6 +5,7 @@ use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
 use sha2::Digest;
 
 use super::string::text;
+use crate::collections::{Gather, PushAll};
 use crate::error::{Result, error};
 use crate::expr::function::{Arguments, Function, strict};
 use crate::expr::signature::{following, int, string, string_or_null};
@@ -55,8 +56,8 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 fn hex(bytes: &[u8]) -> String {
-    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+    let digits = bytes.iter().spread(|byte| [byte >> 4, byte & 15]);
+    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).gather()
 }
 
 fn sha2(a: &Arguments, bits: i64) -> Result<Value> {
@@ -97,16 +98,16 @@ fn charset(name: &str) -> Result<Charset> {
 fn encode(a: &Arguments) -> Result<Value> {
     let mut bytes = Vec::new();
     match charset(a.text(1))? {
-        Charset::Utf8 => bytes.extend(a.bytes(0)),
+        Charset::Utf8 => bytes.extend_from_slice(a.bytes(0)),
         Charset::Narrow(last) => {
-            bytes.extend(
+            bytes.push_all(
                 a.text(0).chars().map(|character| if character <= last.into() { character as u8 } else { b'?' }),
             );
         }
         Charset::Utf16 { little_endian, marked } => {
             let mark = (marked && !a.text(0).is_empty()).then_some(0xfeff);
-            for unit in mark.into_iter().chain(a.text(0).encode_utf16()) {
-                bytes.extend(if little_endian { unit.to_le_bytes() } else { unit.to_be_bytes() });
+            for unit in mark.into_iter().followed_by(a.text(0).encode_utf16()) {
+                bytes.push_all(if little_endian { unit.to_le_bytes() } else { unit.to_be_bytes() });
             }
         }
     }
@@ -120,7 +121,7 @@ fn decode(a: &Arguments) -> Result<Value> {
         Charset::Narrow(last) => bytes
             .iter()
             .map(|byte| if *byte <= last { char::from(*byte) } else { char::REPLACEMENT_CHARACTER })
-            .collect(),
+            .gather(),
         Charset::Utf16 { little_endian, marked } => {
             let (bytes, little_endian) = match bytes {
                 [0xfe, 0xff, rest @ ..] if marked => (rest, false),
@@ -132,7 +133,7 @@ fn decode(a: &Arguments) -> Result<Value> {
                 [high, low] => u16::from_be_bytes([high, low]),
                 _ => char::REPLACEMENT_CHARACTER as u16,
             };
-            String::from_utf16_lossy(&bytes.chunks(2).map(unit).collect::<Vec<_>>())
+            String::from_utf16_lossy(&bytes.chunks(2).map(unit).gather::<Vec<_>>())
         }
     })
 }

@@ -2,15 +2,16 @@
 
 use base64::Engine;
 
-use super::json_document::{self as document, Json, Path};
+use super::json_document::{self as document, Path};
 use super::literal_text;
 use super::string::{string_array, text};
+use crate::collections::Gather;
 use crate::error::{Result, error};
 use crate::expr::Expr;
 use crate::expr::coercion::coerce;
 use crate::expr::function::{Arguments, Function, lenient, strict};
 use crate::expr::signature::{string, true_or_false};
-use crate::types::{DataType, TypeKind, Value, excerpt};
+use crate::types::{DataType, Json, TypeKind, Value, excerpt, json_string};
 
 /// The parser fills in every clause: the document, the path, a NULL of the `RETURNING` type, the wrapper, and then for
 /// `ON EMPTY` and for `ON ERROR` whether to fail and what to give instead.
@@ -30,7 +31,7 @@ pub const FUNCTIONS: &[Function] = &[
         |a| with_selection(a, |_, found| Ok(Ok(Value::Bool(found.is_some())))),
     ),
     lenient("IS JSON", "STRING STRING", true_or_false, |a| {
-        Ok(Value::Bool(Json::parse(a.text(0)).is_some_and(|json| match a.text(1) {
+        Ok(Value::Bool(Json::first(a.text(0)).is_ok_and(|json| match a.text(1) {
             "OBJECT" => json.is_object(),
             "ARRAY" => json.is_array(),
             "SCALAR" => json.is_scalar(),
@@ -40,14 +41,14 @@ pub const FUNCTIONS: &[Function] = &[
     lenient("JSON_OBJECT", "STRING ANY...", object_type, |a| {
         let values = (2..a.values.len()).step_by(2).filter(|position| is_kept(a, *position));
         let members = values.map(|position| (a.text(position - 1).to_owned(), argument_json(a, position)));
-        text(&document::object(members.collect()))
+        text(&document::object(members.gather()))
     }),
     lenient("JSON_ARRAY", "STRING ANY...", written_type, |a| {
         let items = (1..a.values.len()).filter(|position| is_kept(a, *position));
-        text(&document::array(items.map(|position| argument_json(a, position)).collect()))
+        text(&document::array(items.map(|position| argument_json(a, position)).gather()))
     }),
     strict("JSON_STRING", "ANY", |a| written_type(a).and_then(|_| string(a)), |a| text(&argument_json(a, 0))),
-    strict("JSON", "STRING", string, |a| match Json::parse(a.text(0)) {
+    strict("JSON", "STRING", string, |a| match Json::first(a.text(0)).ok() {
         Some(json) => text(&json.compact(0)?),
         None if a.text(0).trim().is_empty() => Ok(Value::Null),
         None => Err(error!(Runtime, "`{}` is not JSON", excerpt(a.text(0)))),
@@ -58,10 +59,10 @@ pub const FUNCTIONS: &[Function] = &[
             Ok(byte @ ..0x80) => char::from(byte).to_string(),
             _ => format!("\\u{unit:04x}"),
         };
-        text(&document::quoted(a.text(0)).encode_utf16().map(escaped).collect::<String>())
+        text(&json_string(a.text(0)).encode_utf16().map(escaped).gather::<String>())
     }),
     strict("JSON_UNQUOTE", "STRING", string, |a| {
-        let unquoted = Json::parse(a.text(0)).filter(|_| a.text(0).ends_with('"')).and_then(Json::as_string);
+        let unquoted = Json::first(a.text(0)).ok().filter(|_| a.text(0).ends_with('"')).and_then(Json::text);
         text(unquoted.as_deref().unwrap_or(a.text(0)))
     }),
 ];
@@ -104,16 +105,16 @@ fn with_selection(a: &Arguments, read: Reading) -> Result<Value> {
     if a.values[..RETURNING].iter().any(Value::is_null) {
         return Ok(Value::Null);
     }
-    let (path, root) = (Path::parse(a.text(1))?, Json::parse(a.text(0)));
+    let (path, root) = (Path::parse(a.text(1))?, Json::first(a.text(0)).ok());
     let is_lax = path.as_ref().is_some_and(|path| path.is_lax);
     let gathered;
     let found = match (&path, root) {
         (Some(path), Some(root)) if path.is_definite() => path.select(root)?.and_then(|mut found| found.pop()),
         (Some(path), Some(root)) => {
             let found = path.select(root)?.or(is_lax.then(Vec::new));
-            let items = found.map(|found| found.iter().map(|item| item.compact(0)).collect::<Result<_>>());
+            let items = found.map(|found| found.iter().map(|item| item.compact(0)).gather::<Result<_>>());
             gathered = items.transpose()?.map(document::array);
-            gathered.as_deref().and_then(Json::parse)
+            gathered.as_deref().and_then(|text| Json::first(text).ok())
         }
         _ => None,
     };
@@ -137,7 +138,7 @@ fn with_selection(a: &Arguments, read: Reading) -> Result<Value> {
 
 /// A string's characters, or any other value's JSON.
 fn plain_text(json: Json) -> Result<String> {
-    json.as_string().map_or_else(|| json.compact(0), Ok)
+    json.text().map_or_else(|| json.compact(0), |text| Ok(text.into_owned()))
 }
 
 /// Flink does not convert: a value of another type than `RETURNING` names fails the job.
@@ -162,7 +163,7 @@ fn query(a: &Arguments, found: Option<Json>) -> Result<Result<Value, Miss>> {
         TypeKind::Array(_) if is_wrapped || json.is_array() => {
             let items = if is_wrapped { vec![json] } else { json.children() };
             let item = |item: Json| if item.is_null() { Ok(Value::Null) } else { text(&plain_text(item)?) };
-            Value::Array(items.into_iter().map(item).collect::<Result<Vec<_>>>()?.into())
+            Value::Array(items.into_iter().map(item).gather::<Result<Vec<_>>>()?.into())
         }
         _ if is_wrapped => Value::text(&document::array(vec![json.compact(0)?])),
         kind if kind.is_text() && !json.is_scalar() => Value::text(&json.compact(0)?),
@@ -203,23 +204,23 @@ fn to_json(value: &Value, data_type: &DataType) -> String {
         (Value::Float(_) | Value::Double(_), _) if value.as_double().is_some_and(|number| !number.is_finite()) => {
             format!("\"{value}\"")
         }
-        (Value::Text(text), _) => document::quoted(text),
-        (Value::Bytes(bytes), _) => document::quoted(&base64::engine::general_purpose::STANDARD.encode(bytes)),
+        (Value::Text(text), _) => json_string(text),
+        (Value::Bytes(bytes), _) => json_string(&base64::engine::general_purpose::STANDARD.encode(bytes)),
         (Value::Timestamp { .. }, kind) => {
             let zone = if matches!(kind, TypeKind::TimestampLtz(_)) { "Z" } else { "" };
             format!("\"{}{zone}\"", value.to_string().replace(' ', "T").trim_end_matches('0').trim_end_matches('.'))
         }
         (Value::Array(items), TypeKind::Array(item_type)) => {
-            document::array(items.iter().map(|item| to_json(item, item_type)).collect())
+            document::array(items.iter().map(|item| to_json(item, item_type)).gather())
         }
         (Value::Row(items), TypeKind::Row(fields)) => {
             let members = fields.iter().zip(items.iter());
             let members = members.map(|(field, item)| (field.name.clone(), to_json(item, &field.data_type)));
-            document::object(members.collect())
+            document::object(members.gather())
         }
         (Value::Map(entries), TypeKind::Map(_, part) | TypeKind::Multiset(part)) => {
             let members = entries.iter().map(|(key, value)| (key.to_string(), to_json(value, part)));
-            document::object(members.collect())
+            document::object(members.gather())
         }
         _ => document::number(&value.to_string()),
     }

@@ -1,66 +1,24 @@
-//! JSON text, read one level at a time, and the paths that select from it.
+//! JSON as the SQL functions read and write it, and the paths that select from it.
 
-use serde_json::value::RawValue;
-
-use crate::collections::{Map, sort_by};
+use crate::collections::{Gather, Map, PushAll, sort_by};
 use crate::error::{Result, error};
 use crate::expr::function::check_size;
 use crate::limits;
-
-/// The text of one well-formed JSON value.
-#[derive(Clone, Copy)]
-pub struct Json<'a>(&'a str);
+use crate::types::{Json, json_string};
 
 impl<'a> Json<'a> {
-    /// As in Flink, text after the first value is ignored.
-    pub fn parse(text: &'a str) -> Option<Json<'a>> {
-        let first: &RawValue = serde::Deserialize::deserialize(&mut serde_json::Deserializer::from_str(text)).ok()?;
-        Some(Json(first.get()))
-    }
-
-    pub fn is_object(self) -> bool {
-        self.0.starts_with('{')
-    }
-
-    pub fn is_array(self) -> bool {
-        self.0.starts_with('[')
-    }
-
-    pub fn is_scalar(self) -> bool {
-        !self.is_object() && !self.is_array()
-    }
-
-    pub fn is_null(self) -> bool {
-        self.0 == "null"
-    }
-
-    pub fn as_string(self) -> Option<String> {
-        serde_json::from_str(self.0).ok()
-    }
-
-    /// The values between the outer brackets: an array's items, or an object's keys and values in turn.
-    fn parts(self) -> impl Iterator<Item = Json<'a>> {
-        let mut rest = if self.is_scalar() { "" } else { &self.0[1..] };
-        std::iter::from_fn(move || {
-            rest = rest.trim_start_matches([',', ':', ' ', '\t', '\r', '\n']);
-            let part = Json::parse(rest)?;
-            rest = &rest[part.0.len()..];
-            Some(part)
-        })
-    }
-
     /// A repeated key keeps its last value.
     fn members(self) -> Map<String, Json<'a>> {
         let (mut members, mut parts) = (Map::default(), self.parts().filter(|_| self.is_object()));
         while let (Some(key), Some(value)) = (parts.next(), parts.next()) {
-            members.insert(key.as_string().unwrap_or_default(), value);
+            members.insert(key.text().unwrap_or_default().into_owned(), value);
         }
         members
     }
 
     /// An array's items or an object's values.
     pub fn children(self) -> Vec<Json<'a>> {
-        if self.is_object() { self.members().values().copied().collect() } else { self.parts().collect() }
+        if self.is_object() { self.members().values().copied().gather() } else { self.parts().gather() }
     }
 
     /// As Flink writes JSON: no spaces, and keys in order.
@@ -68,12 +26,12 @@ impl<'a> Json<'a> {
         check_depth(depth)?;
         if self.is_object() {
             let members = self.members().into_iter().map(|(key, value)| Ok((key, value.compact(depth + 1)?)));
-            return Ok(object(members.collect::<Result<_>>()?));
+            return Ok(object(members.gather::<Result<_>>()?));
         }
         if self.is_array() {
-            return Ok(array(self.parts().map(|item| item.compact(depth + 1)).collect::<Result<_>>()?));
+            return Ok(array(self.parts().map(|item| item.compact(depth + 1)).gather::<Result<_>>()?));
         }
-        Ok(self.as_string().map_or_else(|| number(self.0), |text| quoted(&text)))
+        Ok(self.text().map_or_else(|| number(self.raw()), |text| json_string(&text)))
     }
 }
 
@@ -84,10 +42,6 @@ fn check_depth(depth: usize) -> Result<()> {
     Ok(())
 }
 
-pub fn quoted(text: &str) -> String {
-    serde_json::to_string(text).unwrap_or_default()
-}
-
 pub fn array(items: Vec<String>) -> String {
     format!("[{}]", items.join(","))
 }
@@ -95,10 +49,10 @@ pub fn array(items: Vec<String>) -> String {
 /// An object of keys and the JSON of their values.
 pub fn object(members: Vec<(String, String)>) -> String {
     // Collecting them into a map makes a key's last value win.
-    let members: Map<String, String> = members.into_iter().collect();
-    let mut sorted: Vec<_> = members.iter().collect();
+    let members: Map<String, String> = members.into_iter().gather();
+    let mut sorted: Vec<_> = members.iter().gather();
     sort_by(&mut sorted, |one, other| one.0.cmp(other.0));
-    let members: Vec<_> = sorted.iter().map(|(key, value)| format!("{}:{value}", quoted(key))).collect();
+    let members: Vec<_> = sorted.iter().map(|(key, value)| format!("{}:{value}", json_string(key))).gather();
     format!("{{{}}}", members.join(","))
 }
 
@@ -169,7 +123,7 @@ impl Path {
             for json in &selected {
                 let earlier = next.len();
                 step.select(*json, 0, &mut next)?;
-                bytes = next[earlier..].iter().fold(bytes, |total, found| total.saturating_add(found.0.len()));
+                bytes = next[earlier..].iter().fold(bytes, |total, found| total.saturating_add(found.raw().len()));
                 check_size(bytes)?;
             }
             let needs_container = matches!(step, Step::Children | Step::Slice(..));
@@ -215,7 +169,7 @@ fn parse_positions(text: &str) -> Option<Step> {
     Some(match text.split_once(':') {
         _ if text.trim() == "*" => Step::Children,
         Some((from, to)) => Step::Slice(bound(from, 0)?, bound(to, i64::MAX)?),
-        None => Step::Items(text.split(',').map(|position| position.trim().parse().ok()).collect::<Option<_>>()?),
+        None => Step::Items(text.split(',').map(|position| position.trim().parse().ok()).gather::<Option<_>>()?),
     })
 }
 
@@ -228,15 +182,16 @@ impl Step {
         let items = if json.is_array() && !matches!(self, Step::Member(_)) { json.children() } else { Vec::new() };
         let from_start = |position: i64| if position < 0 { position + items.len() as i64 } else { position };
         match self {
-            Step::Member(name) => selected.extend(json.members().get(name)),
+            Step::Member(name) => selected.push_all(json.members().get(name).copied()),
             Step::Items(positions) => {
-                selected.extend(positions.iter().filter_map(|at| items.get(usize::try_from(from_start(*at)).ok()?)));
+                let item_at = |at: &i64| items.get(usize::try_from(from_start(*at)).ok()?).copied();
+                selected.push_all(positions.iter().filter_map(item_at));
             }
             Step::Slice(from, to) => {
                 let [from, to] = [from, to].map(|end| from_start(*end).clamp(0, items.len() as i64) as usize);
-                selected.extend(items.get(from..to).unwrap_or_default());
+                selected.extend_from_slice(items.get(from..to).unwrap_or_default());
             }
-            Step::Children => selected.extend(json.children()),
+            Step::Children => selected.push_all(json.children()),
             Step::Descendants => {
                 check_depth(depth)?;
                 selected.push(json);

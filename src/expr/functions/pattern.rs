@@ -7,6 +7,7 @@ use regex_lite::{Captures, Regex, RegexBuilder};
 
 use super::string::{string_array, text, text_or_null};
 use super::{literal_text, map_of};
+use crate::collections::{Gather, PushAll};
 use crate::error::{Result, error};
 use crate::expr::Expr;
 use crate::expr::function::{Arguments, Function, check_size, strict};
@@ -106,10 +107,12 @@ fn is_similar(a: &Arguments) -> Result<Value> {
     let (mut translated, mut characters) = (String::new(), a.text(1).chars());
     while let Some(character) = characters.next() {
         match character {
-            _ if Some(character) == escape => translated += &regex_lite::escape(&String::from_iter(characters.next())),
+            _ if Some(character) == escape => {
+                translated += &regex_lite::escape(&characters.next().into_iter().gather::<String>())
+            }
             '%' => translated += "(?s:.*)",
             '_' => translated.push('.'),
-            '\\' | '$' => translated.extend(['\\', character]),
+            '\\' | '$' => translated.push_all(['\\', character]),
             _ => translated.push(character),
         }
     }
@@ -178,12 +181,13 @@ fn from_java(pattern: &str) -> Result<String> {
             ('\\', Some('0' | 'c' | 'e' | 'h' | 'H' | 'v' | 'V' | 'G' | 'R' | 'X' | 'Z')) => {
                 return refuse(&ahead[..2]);
             }
-            ('\\', Some(next)) if next == '<' || next == '>' || !next.is_ascii() => translated.extend(rest.next()),
+            ('\\', Some(next)) if next == '<' || next == '>' || !next.is_ascii() => translated.push_all(rest.next()),
             ('\\', Some('w' | 'd' | 's' | 'W' | 'D' | 'S')) if in_class && ahead[2..].starts_with('-') => {
-                translated.extend([&ahead[..2], "\\-"]);
+                translated += &ahead[..2];
+                translated += "\\-";
                 rest = ahead[3..].chars();
             }
-            ('\\', _) => translated.extend([character].into_iter().chain(rest.next())),
+            ('\\', _) => translated.push_all([character].into_iter().followed_by(rest.next())),
             ('[', Some(':')) if in_class && ahead.contains(":]") => {
                 let (name, after) = ahead.split_at(ahead.find(":]").unwrap_or_default() + 2);
                 translated += name;
@@ -257,7 +261,8 @@ fn extract_all(a: &Arguments, regex: &Regex) -> Result<Value> {
 fn replace(a: &Arguments, regex: &Regex) -> Result<Value> {
     let (mut replaced, mut copied) = (String::new(), 0);
     for (start, end, _) in matches(regex, a.text(0)) {
-        replaced.extend([&a.text(0)[copied..start], a.text(2)]);
+        replaced += &a.text(0)[copied..start];
+        replaced += a.text(2);
         check_size(replaced.len())?;
         copied = end;
     }
@@ -271,7 +276,7 @@ fn to_map(a: &Arguments) -> Result<Value> {
     let (mut parts, mut kept) = (Vec::new(), 0);
     for pair in between.split(a.text(0)) {
         let mut halves = within.splitn(pair, 2);
-        parts.extend([text_or_null(halves.next()), text_or_null(halves.next())]);
+        parts.push_all([text_or_null(halves.next()), text_or_null(halves.next())]);
         check_size(parts.len() * size_of::<Value>())?;
         kept = if pair.is_empty() { kept } else { parts.len() };
     }

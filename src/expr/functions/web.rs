@@ -1,6 +1,7 @@
 //! URLs and IPv4 addresses, as text.
 
 use super::string::{text, text_or_null};
+use crate::collections::Gather;
 use crate::error::Result;
 use crate::expr::function::{Arguments, Function, strict};
 use crate::expr::signature::string_or_null;
@@ -45,7 +46,7 @@ fn url_decode(encoded: &str) -> Option<String> {
     for piece in pieces {
         let (digits, rest) = piece.split_at_checked(2)?;
         bytes.push(u8::from_str_radix(digits, 16).ok()?);
-        bytes.extend(rest.as_bytes());
+        bytes.extend_from_slice(rest.as_bytes());
     }
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
@@ -78,7 +79,7 @@ fn url_part<'a>(url: &'a str, part: &str) -> Option<&'a str> {
 /// As in MySQL, the last part of a short address is its last byte: `127.1` is `127.0.0.1`.
 fn address_number(address: &str) -> Option<i64> {
     let byte = |part| time::digits(part, 3).filter(|byte| *byte < 256);
-    let bytes: Vec<i64> = address.splitn(4, '.').map(byte).collect::<Option<_>>()?;
+    let bytes: Vec<i64> = address.splitn(4, '.').map(byte).gather::<Option<_>>()?;
     let (last, leading) = bytes.split_last()?;
     Some(leading.iter().zip([24, 16, 8]).map(|(byte, shift)| byte << shift).sum::<i64>() + last)
 }

@@ -9,6 +9,7 @@ use super::job::Job;
 use super::read::ReadEvent;
 use super::write::{CdcFormat, Edit, Editor, Encoding, Target, cdc_message, json_row, push_line};
 use crate::changelog::{Action, Change, Kind};
+use crate::collections::Gather;
 use crate::error::Result;
 use crate::sentence::Warning;
 use crate::types::{Field, Row, SourceKind, Table};
@@ -52,7 +53,7 @@ pub fn export_to_flink(job: &Job, directory: Option<&str>) -> Result<FlinkExport
 /// Safe on every file system. Flink passes over a file whose name starts with `_` or `.`.
 fn file_name(table: &Table, position: usize, taken: &[File]) -> String {
     let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { '_' };
-    let stem: String = table.name.chars().take(60).map(safe).collect();
+    let stem: String = table.name.chars().take(60).map(safe).gather();
     let name = format!("{stem}.json");
     let is_usable = !stem.starts_with('_') && !stem.is_empty() && taken.iter().all(|file| file.name != name);
     if is_usable { name } else { format!("table-{position}.json") }
@@ -73,7 +74,7 @@ pub(super) fn messages(action: &Action) -> Vec<Change> {
 fn data(table: &Table, position: usize, events: &[ReadEvent]) -> Result<String> {
     let field =
         |column: &crate::types::InputColumn| Field { name: column.name.clone(), data_type: column.data_type.clone() };
-    let columns: Vec<Field> = table.columns.iter().map(field).collect();
+    let columns: Vec<Field> = table.columns.iter().map(field).gather();
     let target = Target { name: &table.name, columns: &columns, encoding: Encoding::Retract, key: &[] };
     let removes_repeats = table.source == SourceKind::Upsert;
     let mut editor = Editor::new(table.primary_key.as_deref().filter(|_| removes_repeats));

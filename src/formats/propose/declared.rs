@@ -1,6 +1,6 @@
 //! The column types that a CDC message states itself.
 
-use crate::collections::Map;
+use crate::collections::{Map, PushAll};
 use crate::error::Result;
 use crate::formats::read::json::Object;
 use crate::formats::read::syntax::cdc::Envelope;
@@ -10,10 +10,10 @@ use crate::formats::read::values::logical::{logical_name, parameter};
 pub fn column_types(envelope: &Envelope) -> Result<Map<String, String>> {
     let mut types = Map::default();
     for schema in envelope.field_schemas()? {
-        types.extend(schema.text("field").map(String::from).zip(of_connect(&schema)));
+        types.push_all(schema.text("field").map(String::from).zip(of_connect(&schema)));
     }
     for (name, mysql_type) in envelope.message.object("mysqlType")?.0 {
-        types.extend(
+        types.push_all(
             mysql_type.text().and_then(|text| of_mysql(&text.to_uppercase())).map(|found| (name.into(), found)),
         );
     }

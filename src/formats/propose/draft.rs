@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::declared;
 use super::guess::{Guess, Style, identifier, sql_name};
 use crate::changelog::Kind;
-use crate::collections::Map;
+use crate::collections::{Gather, Map};
 use crate::error::Result;
 use crate::formats::read::catalog::fold;
 use crate::formats::read::record::{Body, Cell, Fields, NamedCells, Origin, Record, Verb};
@@ -49,7 +49,7 @@ impl Draft {
             self.format = Some((envelope.format, envelope.is_wrapped));
             self.declared_types = declared::column_types(envelope)?;
             let key = envelope.key().map(|key| key.items()).transpose()?.unwrap_or_default();
-            self.declared_key = key.into_iter().filter_map(|name| name.text().map(String::from)).collect();
+            self.declared_key = key.into_iter().filter_map(|name| name.text().map(String::from)).gather();
         }
         let style = Style { is_localized: matches!(origin, Origin::Sheet { .. }), quotes_all: self.quotes_all() };
         match body {
@@ -62,8 +62,8 @@ impl Draft {
             Body::Statement(Statement::Insert { columns, values, .. }) => {
                 let cells = values.iter().map(|value| dml::literal(value).unwrap_or(Cell::Null));
                 let fields = match columns {
-                    Some(names) => Fields::Named(names.iter().cloned().zip(cells).collect()),
-                    None => Fields::Positional(cells.collect()),
+                    Some(names) => Fields::Named(names.iter().cloned().zip(cells).gather()),
+                    None => Fields::Positional(cells.gather()),
                 };
                 self.observe_row(Verb::INSERT, fields, style)
             }
@@ -86,7 +86,7 @@ impl Draft {
             Fields::Printed(text) => self.by_position(printed::cells(text, (!is_first).then_some(self.width()))?),
         };
         // Of two cells with one name the later counts.
-        cells = cells.into_iter().collect::<Map<_, _>>().into_iter().filter(|(name, _)| !name.is_empty()).collect();
+        cells = cells.into_iter().gather::<Map<_, _>>().into_iter().filter(|(name, _)| !name.is_empty()).gather();
         let may_replace = self.upserts > 0;
         for (position, (name, cell)) in cells.into_iter().enumerate() {
             let may_be_key = is_first && (position < KEY_CANDIDATES || name.eq_ignore_ascii_case("id"));
@@ -100,20 +100,20 @@ impl Draft {
 
     fn by_position<'a>(&self, cells: Vec<Cell<'a>>) -> NamedCells<'a> {
         let name = |at: usize| if at < self.columns.len() { self.columns.key_at(at).clone() } else { format!("f{at}") };
-        cells.into_iter().enumerate().map(|(at, cell)| (Cow::Owned(name(at)), cell)).collect()
+        cells.into_iter().enumerate().map(|(at, cell)| (Cow::Owned(name(at)), cell)).gather()
     }
 
     /// A column of a table that only grows is often unique by chance, so there its name must say that it is a key.
     fn key(&self) -> Vec<&str> {
         if !self.declared_key.is_empty() && self.declared_key.iter().all(|name| self.columns.contains_key(name)) {
-            return self.declared_key.iter().map(String::as_str).collect();
+            return self.declared_key.iter().map(String::as_str).gather();
         }
         let unique = || self.columns.iter().filter(|(_, column)| column.held.is_some()).map(|(name, _)| name.as_str());
         let is_first_id = |name: &&str| {
             self.columns.position(*name) == Some(0) && (name.ends_with("Id") || name.to_lowercase().ends_with("_id"))
         };
         let named = unique().find(|name| fold(name) == "id").or_else(|| unique().find(is_first_id));
-        named.or_else(|| unique().next().filter(|_| self.withdraws || self.upserts > 0)).into_iter().collect()
+        named.or_else(|| unique().next().filter(|_| self.withdraws || self.upserts > 0)).into_iter().gather()
     }
 
     pub fn create_table(&self, name: &str) -> String {
@@ -130,8 +130,8 @@ impl Draft {
                 .unwrap_or_else(|| column.guess.type_name());
             format!("{} {type_name}", identifier(name))
         };
-        let mut parts: Vec<String> = self.columns.iter().map(column).collect();
-        let key: Vec<String> = self.key().into_iter().map(identifier).collect();
+        let mut parts: Vec<String> = self.columns.iter().map(column).gather();
+        let key: Vec<String> = self.key().into_iter().map(identifier).gather();
         if !key.is_empty() {
             parts.push(format!("PRIMARY KEY ({}) NOT ENFORCED", key.join(", ")));
         }

@@ -1,12 +1,12 @@
 //! The narrowest type that holds every value seen in a column.
 
-use crate::collections::Map;
+use crate::collections::{Gather, Map};
 use crate::error::Result;
-use crate::formats::read::json::Json;
 use crate::formats::read::record::Cell;
 use crate::formats::read::values::dates::parse_moment;
 use crate::formats::read::values::numbers::readings;
 use crate::formats::write::Dialect;
+use crate::types::Json;
 
 /// More digits after the point than this come from floating-point arithmetic, not from a price.
 const MOST_EXACT_DIGITS: usize = 9;
@@ -125,7 +125,7 @@ impl Guess {
                     && fields.keys().all(|name| !name.is_empty() && sql_name(name) == *name) =>
             {
                 let fields: Vec<String> =
-                    fields.iter().map(|(name, guess)| format!("{} {}", identifier(name), guess.type_name())).collect();
+                    fields.iter().map(|(name, guess)| format!("{} {}", identifier(name), guess.type_name())).gather();
                 format!("ROW<{}>", fields.join(", "))
             }
             _ => "STRING".into(),

@@ -12,7 +12,7 @@ use super::read::cursor::Cursor;
 use super::read::notes::Notes;
 use super::read::record::{Address, Consumer, Origin, Record};
 use super::read::syntax::Syntax;
-use crate::collections::Map;
+use crate::collections::{Gather, Map};
 use crate::error::{Result, error};
 use crate::limits;
 
@@ -28,7 +28,7 @@ pub fn propose_tables(text: &str, options: &ReadOptions) -> Result<String> {
     let Some(first) = proposer.drafts.keys().next() else {
         return Err(error!(Input, "the text has no rows to propose a table from"));
     };
-    let tables: String = proposer.drafts.iter().map(|(name, draft)| draft.create_table(name) + "\n\n").collect();
+    let tables: String = proposer.drafts.iter().map(|(name, draft)| draft.create_table(name) + "\n\n").gather();
     Ok(format!("{tables}SELECT * FROM {};\n", identifier(first)))
 }
 

@@ -1,6 +1,6 @@
 //! The declared tables, indexed by the names that a file may call their columns.
 
-use crate::collections::Map;
+use crate::collections::{Gather, Map};
 use crate::error::{Result, error};
 use crate::types::{Table, excerpt};
 
@@ -16,19 +16,19 @@ pub struct Catalog {
 
 /// `Order ID`, `order_id` and `orderId` are one name.
 pub fn fold(name: &str) -> String {
-    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    name.chars().filter(|letter| letter.is_alphanumeric()).spread(char::to_lowercase).gather()
 }
 
 impl Catalog {
     pub fn new(tables: &[Table], default: Option<&str>) -> Result<Catalog> {
         let any_is_read = tables.iter().any(|table| table.is_read);
-        let candidates: Vec<usize> = (0..tables.len()).filter(|at| tables[*at].is_read || !any_is_read).collect();
+        let candidates: Vec<usize> = (0..tables.len()).filter(|at| tables[*at].is_read || !any_is_read).gather();
         let index = |spell: fn(&str) -> String| {
             let of_table = |table: &Table| {
                 let names = table.columns.iter().enumerate().map(|(at, column)| (spell(&column.name), at));
-                names.filter(|(name, _)| !name.is_empty()).rev().collect()
+                names.filter(|(name, _)| !name.is_empty()).rev().gather()
             };
-            tables.iter().map(of_table).collect()
+            tables.iter().map(of_table).gather()
         };
         let mut catalog = Catalog {
             tables: tables.to_vec(),
@@ -92,7 +92,7 @@ impl Catalog {
 
     /// The table's column names, for a message.
     pub fn column_list(&self, table: usize) -> String {
-        let names: Vec<&str> = self.tables[table].columns.iter().map(|column| column.name.as_str()).collect();
+        let names: Vec<&str> = self.tables[table].columns.iter().map(|column| column.name.as_str()).gather();
         excerpt(&names.join(", "))
     }
 }

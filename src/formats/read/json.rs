@@ -1,19 +1,13 @@
-//! JSON that is checked once and then taken apart on demand, so that numbers stay exact and unread parts cost little.
+//! JSON in a text of events: errors with their place, limits, and objects as rows.
 
 use std::borrow::Cow;
-use std::fmt;
-
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::value::RawValue;
 
 use super::cursor::Cursor;
 use super::record::{Cell, Fields, NamedCells, check_length};
+use crate::collections::Gather;
 use crate::error::{Result, error};
 use crate::limits;
-
-/// The text of one valid JSON value.
-#[derive(Clone, Copy)]
-pub struct Json<'a>(&'a str);
+use crate::types::Json;
 
 /// An object's members, in order.
 #[derive(Clone, Default)]
@@ -24,7 +18,7 @@ impl<'a> Json<'a> {
     pub fn take(cursor: &mut Cursor<'a>) -> Result<Json<'a>> {
         cursor.skip_spaces();
         let rest = cursor.rest();
-        let raw = <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(rest)).map_err(|failure| {
+        let json = Json::first(rest).map_err(|failure| {
             let lines = rest.split_inclusive('\n').take(failure.line().saturating_sub(1));
             let offset = lines.map(str::len).sum::<usize>() + failure.column().saturating_sub(1);
             let message = failure.to_string();
@@ -44,20 +38,19 @@ impl<'a> Json<'a> {
                 },
             )
         })?;
-        let json = Json(raw.get());
         json.check_nesting().map_err(|failure| cursor.blame(0, failure))?;
-        cursor.advance(json.0.len());
+        cursor.advance(json.raw().len());
         Ok(json)
     }
 
     /// The value, if the whole text is one.
     pub fn parse(text: &'a str) -> Option<Json<'a>> {
-        serde_json::from_str::<&RawValue>(text).ok().map(|raw| Json(raw.get()))
+        Json::first(text).ok().filter(|json| json.raw().len() == text.trim_ascii().len())
     }
 
     fn check_nesting(self) -> Result<()> {
         let (mut depth, mut in_string, mut escaped) = (0, false, false);
-        for byte in self.0.bytes() {
+        for byte in self.raw().bytes() {
             match byte {
                 _ if escaped => escaped = false,
                 b'\\' => escaped = true,
@@ -73,54 +66,24 @@ impl<'a> Json<'a> {
         Ok(())
     }
 
-    pub fn raw(self) -> &'a str {
-        self.0
-    }
-
-    pub fn is_null(self) -> bool {
-        self.0 == "null"
-    }
-
-    pub fn is_object(self) -> bool {
-        self.0.starts_with('{')
-    }
-
-    pub fn is_array(self) -> bool {
-        self.0.starts_with('[')
-    }
-
-    pub fn is_string(self) -> bool {
-        self.0.starts_with('"')
-    }
-
-    /// A string's content. `None` for other values, and for a string with half of a surrogate pair.
-    pub fn text(self) -> Option<Cow<'a, str>> {
-        let inner = self.0.strip_prefix('"')?.strip_suffix('"')?;
-        if inner.contains('\\') { serde_json::from_str(self.0).ok().map(Cow::Owned) } else { Some(inner.into()) }
-    }
-
-    /// An object's members or an array's items, which have no names. Other values have no parts.
-    fn parts(self) -> Result<Vec<(Cow<'a, str>, Json<'a>)>> {
-        let mut parts = Vec::new();
-        let mut deserializer = serde_json::Deserializer::from_str(self.0);
-        let outcome = match self.0.as_bytes().first() {
-            Some(b'{') => deserializer.deserialize_map(Parts(&mut parts)),
-            Some(b'[') => deserializer.deserialize_seq(Parts(&mut parts)),
-            _ => Ok(()),
-        };
-        check_length(parts.len())?;
-        outcome.map_err(|_| error!(Input, "a JSON name is not valid Unicode"))?;
-        Ok(parts)
-    }
-
     /// Empty for anything but an object.
     pub fn object(self) -> Result<Object<'a>> {
-        Ok(Object(if self.is_object() { self.parts()? } else { Vec::new() }))
+        let (mut members, mut parts) = (Vec::new(), self.parts());
+        while self.is_object()
+            && let (Some(name), Some(value)) = (parts.next(), parts.next())
+        {
+            members.push((name.text().ok_or_else(|| error!(Input, "a JSON name is not valid Unicode"))?, value));
+            check_length(members.len())?;
+        }
+        Ok(Object(members))
     }
 
     /// Empty for anything but an array.
     pub fn items(self) -> Result<Vec<Json<'a>>> {
-        Ok(if self.is_array() { self.parts()?.into_iter().map(|(_, item)| item).collect() } else { Vec::new() })
+        let items: Vec<Json> =
+            if self.is_array() { self.parts().take(limits::INPUT_ITEMS + 1).gather() } else { Vec::new() };
+        check_length(items.len())?;
+        Ok(items)
     }
 
     pub fn cell(self) -> Cell<'a> {
@@ -132,9 +95,9 @@ impl<'a> Json<'a> {
         if self.is_object() {
             Ok(Fields::Named(self.object()?.cells()))
         } else if self.is_array() {
-            Ok(Fields::Positional(self.items()?.into_iter().map(Json::cell).collect()))
+            Ok(Fields::Positional(self.items()?.into_iter().map(Json::cell).gather()))
         } else {
-            Err(error!(Input, "a row must be a JSON object or array, not `{}`", crate::types::excerpt(self.0)))
+            Err(error!(Input, "a row must be a JSON object or array, not `{}`", crate::types::excerpt(self.raw())))
         }
     }
 }
@@ -180,35 +143,6 @@ impl<'a> Object<'a> {
     }
 
     pub fn cells(self) -> NamedCells<'a> {
-        self.0.into_iter().map(|(name, value)| (name, value.cell())).collect()
-    }
-}
-
-struct Parts<'a, 'b>(&'b mut Vec<(Cow<'a, str>, Json<'a>)>);
-
-impl<'a> Visitor<'a> for Parts<'a, '_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object or an array")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut members: A) -> Result<(), A::Error> {
-        while self.0.len() <= limits::INPUT_ITEMS
-            && let Some((name, value)) = members.next_entry::<&RawValue, &RawValue>()?
-        {
-            let name = Json(name.get()).text().ok_or_else(|| serde::de::Error::custom("name"))?;
-            self.0.push((name, Json(value.get())));
-        }
-        Ok(())
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<(), A::Error> {
-        while self.0.len() <= limits::INPUT_ITEMS
-            && let Some(item) = items.next_element::<&RawValue>()?
-        {
-            self.0.push((Cow::default(), Json(item.get())));
-        }
-        Ok(())
+        self.0.into_iter().map(|(name, value)| (name, value.cell())).gather()
     }
 }

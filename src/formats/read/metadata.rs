@@ -1,14 +1,13 @@
 //! `METADATA` columns, filled from a CDC message under the keys that Flink's formats and CDC connectors use.
 
 use super::InputFormat;
-use super::json::Json;
 use super::record::{Cell, Origin};
 use super::syntax::cdc::Envelope;
 use super::values::logical::{Logical, MILLIS, SECONDS};
 use super::values::{Converter, Site};
 use crate::error::Result;
 use crate::sentence::Sentence;
-use crate::types::{InputColumn, Value};
+use crate::types::{InputColumn, Json, Value};
 
 pub fn read(
     key: &str,

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::json::Json;
 use super::record::{Cell, NamedCells, check_length};
+use crate::collections::Gather;
 use crate::error::Result;
+use crate::types::Json;
 
 /// The length of the quoted string that starts the text, if a value can end where it does.
 fn quoted_length(text: &str) -> Option<usize> {
@@ -78,7 +79,7 @@ pub fn cells(text: &str, wanted: Option<usize>) -> Result<Vec<Cell<'_>>> {
             pieces = other;
         }
     }
-    Ok(pieces.into_iter().map(cell).collect())
+    Ok(pieces.into_iter().map(cell).gather())
 }
 
 fn bracket_step(byte: u8) -> i32 {
@@ -103,7 +104,7 @@ pub fn entries(text: &str) -> Result<Option<Vec<(Cell<'_>, Cell<'_>)>>> {
     }
     let entry =
         |(start, equals, end): (usize, usize, usize)| (cell(text[start..equals].trim()), cell(&text[equals + 1..end]));
-    Ok(Some(ranges.into_iter().map(entry).collect()))
+    Ok(Some(ranges.into_iter().map(entry).gather()))
 }
 
 /// The fields of `{name=a, n=1}` or of a JSON object, with its braces.
@@ -112,7 +113,7 @@ pub fn named_cells(braced: &str) -> Result<Option<NamedCells<'_>>> {
         return Ok(Some(json.object()?.cells()));
     }
     let Some(entries) = inside(braced).map(entries).transpose()?.flatten() else { return Ok(None) };
-    Ok(Some(entries.into_iter().map(|(name, value)| (name.text().unwrap_or("null".into()), value)).collect()))
+    Ok(Some(entries.into_iter().map(|(name, value)| (name.text().unwrap_or("null".into()), value)).gather()))
 }
 
 fn cell(piece: &str) -> Cell<'_> {

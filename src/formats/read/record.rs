@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::json::Json;
 use super::notes::Notes;
 use super::syntax::cdc::Envelope;
 use super::syntax::dml::Statement;
 use crate::changelog::Kind;
 use crate::error::{Result, error};
 use crate::limits;
+use crate::types::Json;
 
 /// One value, not yet of any type.
 #[derive(Clone)]

@@ -11,7 +11,7 @@ use super::notes::Notes;
 use super::record::{Address, Body, Consumer, Fields, Origin, Record};
 use super::syntax::Syntax;
 use super::syntax::cdc::Envelope;
-use crate::collections::Map;
+use crate::collections::{Gather, Map, PushAll};
 use crate::error::{Result, error};
 use crate::types::{Table, excerpt};
 
@@ -45,7 +45,7 @@ fn field_names<'a>(body: &'a Body) -> Vec<&'a str> {
     match body {
         Body::Row(_, Fields::Named(cells))
         | Body::Update { after: Fields::Named(cells), .. }
-        | Body::NoBefore { after: Some(Fields::Named(cells)) } => cells.iter().map(|(name, _)| &**name).collect(),
+        | Body::NoBefore { after: Some(Fields::Named(cells)) } => cells.iter().map(|(name, _)| &**name).gather(),
         _ => Vec::new(),
     }
 }
@@ -102,7 +102,7 @@ impl CdcRouter {
             return Ok(tables.clone());
         }
         if self.filters.is_empty() {
-            self.filters = catalog.tables.iter().map(Filter::of).collect::<Result<_>>()?;
+            self.filters = catalog.tables.iter().map(Filter::of).gather::<Result<_>>()?;
         }
         let names = field_names(&record.body);
         let tables: Rc<[usize]> = self.choose(&key, envelope.format, &names, catalog).into();
@@ -140,7 +140,7 @@ impl CdcRouter {
     ) -> Vec<usize> {
         let reads_database =
             |table: &&usize| self.filters[**table].database.as_ref().is_none_or(|it| it.is_match(database));
-        let readers: Vec<usize> = catalog.candidates.iter().filter(reads_database).copied().collect();
+        let readers: Vec<usize> = catalog.candidates.iter().filter(reads_database).copied().gather();
         let takes = |table: &usize| match &self.filters[*table].table {
             Some(pattern) => pattern.is_match(name),
             None => {
@@ -148,7 +148,7 @@ impl CdcRouter {
                     || self.adopted.get(table).is_some_and(|it| it.eq_ignore_ascii_case(unsharded(name)))
             }
         };
-        let takers: Vec<usize> = readers.iter().copied().filter(takes).collect();
+        let takers: Vec<usize> = readers.iter().copied().filter(takes).gather();
         if !takers.is_empty() {
             return takers;
         }
@@ -159,10 +159,10 @@ impl CdcRouter {
                 && !self.adopted.contains_key(table)
                 && !self.is_named_in_text(*table, format, catalog)
         };
-        let free: Vec<usize> = readers.into_iter().filter(is_free).collect();
+        let free: Vec<usize> = readers.into_iter().filter(is_free).gather();
         let chosen = catalog.default.filter(|table| free.contains(table)).or_else(|| catalog.best_fit(&free, fields));
-        self.adopted.extend(chosen.map(|table| (table, unsharded(name).to_owned())));
-        chosen.into_iter().collect()
+        self.adopted.push_all(chosen.map(|table| (table, unsharded(name).to_owned())));
+        chosen.into_iter().gather()
     }
 }
 
@@ -204,6 +204,6 @@ fn unsharded(name: &str) -> &str {
 
 /// The name under which a message's table is reported as skipped.
 pub fn source_name(envelope: &Envelope) -> String {
-    let names = [envelope.database(), envelope.table()].into_iter().flatten();
-    excerpt(&names.collect::<Vec<_>>().join("."))
+    let names = [envelope.database(), envelope.table()].into_iter().spread(|parts| parts);
+    excerpt(&names.gather::<Vec<_>>().join("."))
 }

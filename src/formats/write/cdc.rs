@@ -1,8 +1,8 @@
 //! Edits as the messages of Debezium, Maxwell and Canal.
 
-use super::json::{json_object, json_string, json_text, member, plain_text};
+use super::json::{json_object, json_text, member, plain_text};
 use super::{Edit, Target, joined};
-use crate::types::{DataType, Row, Value};
+use crate::types::{DataType, Row, Value, json_string};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum CdcFormat {

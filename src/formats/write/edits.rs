@@ -1,7 +1,7 @@
 //! Messages as the inserts, updates and deletes that a database would log.
 
 use crate::changelog::{Change, Kind};
-use crate::collections::Map;
+use crate::collections::{Gather, Map};
 use crate::types::{Row, Value};
 
 /// A row that comes, goes or is replaced.
@@ -45,7 +45,7 @@ impl Editor {
     fn edit(&mut self, Change { kind, row }: &Change) -> Option<Edit> {
         let after = kind.adds().then(|| row.clone());
         if let Some(key) = &self.key {
-            let key: Vec<Value> = key.iter().map(|at| row[*at].clone()).collect();
+            let key: Vec<Value> = key.iter().map(|at| row[*at].clone()).gather();
             let before =
                 if kind.adds() { self.by_key.insert(key, row.clone()) } else { Some(self.by_key.remove(&key)?) };
             return Some(Edit { before, after, copies_left: 0 });

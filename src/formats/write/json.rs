@@ -5,11 +5,7 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 
 use super::{Encoding, Target, joined};
 use crate::changelog::Change;
-use crate::types::{DataType, Field, TypeKind, Value};
-
-pub fn json_string(text: &str) -> String {
-    serde_json::to_string(text).unwrap_or_default()
-}
+use crate::types::{DataType, Field, TypeKind, Value, json_string};
 
 /// The types of a map's keys and values, or twice that of an array's items.
 pub fn part_types(data_type: &DataType) -> (DataType, DataType) {

@@ -12,7 +12,7 @@ mod sql;
 pub(super) use self::cdc::{CdcFormat, message as cdc_message};
 pub(super) use self::csv::is_formula;
 pub(super) use self::edits::{Edit, Editor};
-pub use self::json::{cell_text, is_finite_number, json_string};
+pub use self::json::{cell_text, is_finite_number};
 pub(super) use self::json::{json_row, json_text};
 pub(super) use self::print::typed_text;
 pub use self::redis::argument as redis_argument;

@@ -1,9 +1,9 @@
 //! Rows as Flink prints them, with quotes around the strings that would otherwise not read back.
 
 use super::joined;
-use super::json::{json_string, part_types};
+use super::json::part_types;
 use crate::changelog::Change;
-use crate::types::{DataType, Field, TypeKind, Value};
+use crate::types::{DataType, Field, TypeKind, Value, json_string};
 
 pub fn line(change: &Change, columns: &[Field]) -> String {
     format!("{}{}", change.kind, row(&change.row, columns))

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Moment, NO_WATERMARK, Timers, event_time};
 use crate::changelog::{Change, Kind, Shown};
-use crate::collections::{Map, SortedMap};
+use crate::collections::{Gather, Map, SortedMap};
 use crate::error::Result;
 use crate::operators::Operator;
 use crate::operators::join::{matched, unmatched};
@@ -95,7 +95,7 @@ impl Operator for IntervalJoin {
         if self.expired_until[other_side] < latest {
             let in_reach = sides[other_side].rows.starting_at(&earliest).take_while(|(time, _)| **time <= latest);
             for (other, other_has_matched) in
-                in_reach.flat_map(|(_, rows)| rows).filter(|_| rules.matcher.can_match(side, row))
+                in_reach.spread(|(_, rows)| rows).filter(|_| rules.matcher.can_match(side, row))
             {
                 let Some(joined) = rules.matcher.join(side, row, other, out)? else { continue };
                 (has_matched, *other_has_matched) = (true, true);
@@ -136,7 +136,7 @@ impl Operator for IntervalJoin {
 
     fn show_state(&self, view: &mut StateView) {
         for side in 0..2 {
-            let rows = self.keys.values().flat_map(|sides| sides[side].rows.values().flatten());
+            let rows = self.keys.values().spread(|sides| sides[side].rows.values().spread(|rows| rows));
             view.add_input(side_title(side), side, &mut rows.map(|(row, _)| row));
         }
     }

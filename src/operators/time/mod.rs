@@ -24,7 +24,7 @@ pub use window_rank::WindowRank;
 
 use super::output::Output;
 use crate::changelog::Shown;
-use crate::collections::SortedMap;
+use crate::collections::{Gather, SortedMap};
 use crate::error::{Result, error};
 use crate::plan::Bounds;
 use crate::sentence::Sentence;
@@ -165,6 +165,6 @@ impl<T: Default> OpenWindows<T> {
     }
 
     fn spans(&self) -> Vec<(i64, i64)> {
-        self.contents.iter().map(|((end, start), _)| (*start, *end)).collect()
+        self.contents.iter().map(|((end, start), _)| (*start, *end)).gather()
     }
 }

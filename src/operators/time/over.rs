@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::{NO_WATERMARK, Timers, event_time, late, released, waiting};
 use crate::changelog::{Change, KeyOf, Kind};
-use crate::collections::{Map, SortedMap};
+use crate::collections::{Gather, Map, SortedMap};
 use crate::error::Result;
 use crate::operators::Operator;
 use crate::operators::accumulators::Accumulators;
@@ -73,7 +73,9 @@ impl Partition {
             }
             for row in peers {
                 self.accumulators.apply(&spec.calls, row, true)?;
-                self.frame.extend(is_bounded(spec.frame).then(|| (time, row.clone())));
+                if is_bounded(spec.frame) {
+                    self.frame.push_back((time, row.clone()));
+                }
             }
             let values = self.accumulators.row(&[], &spec.calls)?;
             peers.iter().try_for_each(|row| out.send(Kind::Insert, concat(row, &values), why))?;
@@ -141,7 +143,9 @@ impl Operator for OverAggregate {
     }
 
     fn show_state(&self, view: &mut StateView) {
-        view.add_waiting(&mut self.partitions.values().flat_map(|partition| partition.pending.values().flatten()));
+        view.add_waiting(
+            &mut self.partitions.values().spread(|partition| partition.pending.values().spread(|rows| rows)),
+        );
         let so_far = |(key, Partition { accumulators, .. }): (&Row, &Partition)| {
             accumulators.row(key, &self.spec.calls).ok().map(|row| (row, Some(accumulators.rows)))
         };

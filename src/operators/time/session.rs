@@ -2,7 +2,7 @@
 
 use super::{NO_WATERMARK, Span, Timers, event_time};
 use crate::changelog::{Change, KeyOf};
-use crate::collections::{Map, SortedMap, sort_by};
+use crate::collections::{Gather, Map, SortedMap, sort_by};
 use crate::error::Result;
 use crate::operators::Operator;
 use crate::operators::output::{Output, concat};
@@ -44,11 +44,11 @@ impl Operator for Sessions {
         let time = event_time(&change.row, self.spec.time)?;
         let key = KeyOf(&change.row, &self.spec.partition).to_row();
         let mut span = Span { start: time, end: time + self.spec.window.size };
-        let open = self.partitions.get_mut(&key).into_iter().flat_map(|sessions| sessions.starting_at(&time));
+        let open = self.partitions.get_mut(&key).into_iter().spread(|sessions| sessions.starting_at(&time));
         let touching: Vec<Span> = open
             .map(|(end, session)| Span { start: session.start, end: *end })
             .take_while(|other| other.start <= span.end)
-            .collect();
+            .gather();
         for other in &touching {
             span = Span { start: span.start.min(other.start), end: span.end.max(other.end) };
         }
@@ -91,11 +91,11 @@ impl Operator for Sessions {
     }
 
     fn show_state(&self, view: &mut StateView) {
-        let sessions = self.partitions.values().flat_map(SortedMap::values);
-        view.add_waiting(&mut sessions.flat_map(|session| &session.changes).map(|(_, change)| &change.row));
+        let sessions = self.partitions.values().spread(SortedMap::values);
+        view.add_waiting(&mut sessions.spread(|session| &session.changes).map(|(_, change)| &change.row));
     }
 
     fn open_windows(&self) -> Vec<(i64, i64)> {
-        self.partitions.values().flat_map(SortedMap::iter).map(|(end, session)| (session.start, *end)).collect()
+        self.partitions.values().spread(SortedMap::iter).map(|(end, session)| (session.start, *end)).gather()
     }
 }

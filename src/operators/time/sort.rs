@@ -2,7 +2,7 @@
 
 use super::{NO_WATERMARK, event_time, late, released, waiting};
 use crate::changelog::{Change, Kind};
-use crate::collections::SortedMap;
+use crate::collections::{Gather, SortedMap};
 use crate::error::Result;
 use crate::operators::Operator;
 use crate::operators::output::Output;
@@ -44,6 +44,6 @@ impl Operator for TimeSort {
     }
 
     fn show_state(&self, view: &mut StateView) {
-        view.add_waiting(&mut self.pending.values().flatten());
+        view.add_waiting(&mut self.pending.values().spread(|rows| rows));
     }
 }

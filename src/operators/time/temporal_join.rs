@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Moment, NO_WATERMARK, Timers, event_time, waiting};
 use crate::changelog::{Change, Shown};
-use crate::collections::{Map, SortedMap, sort_by};
+use crate::collections::{Gather, Map, SortedMap, sort_by};
 use crate::error::Result;
 use crate::operators::Operator;
 use crate::operators::join::{padded, unmatched};
@@ -117,11 +117,11 @@ impl Operator for TemporalJoin {
             &mut self
                 .keys
                 .values()
-                .flat_map(|history| history.pending.values().flatten())
+                .spread(|history| history.pending.values().spread(|rows| rows))
                 .map(|(_, change)| &change.row),
         );
         let versions =
-            self.keys.values().flat_map(|history| history.versions.values()).filter(|version| version.kind.adds());
+            self.keys.values().spread(|history| history.versions.values()).filter(|version| version.kind.adds());
         view.add_input(
             Sentence::new("state.versions", "Versions of the right side"),
             1,

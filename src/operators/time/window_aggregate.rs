@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::OpenWindows;
 use crate::changelog::{Change, KeyOf, Kind};
-use crate::collections::Map;
+use crate::collections::{Gather, Map};
 use crate::error::Result;
 use crate::operators::Operator;
 use crate::operators::accumulators::Accumulators;
@@ -54,7 +54,7 @@ impl Operator for WindowAggregate {
         let so_far = |(key, accumulators): (&Row, &Accumulators)| {
             Some((accumulators.row(key, &self.spec.calls).ok()?, Some(accumulators.rows)))
         };
-        let rows = &mut self.windows.contents.values().flat_map(Map::iter).filter_map(so_far);
+        let rows = &mut self.windows.contents.values().spread(Map::iter).filter_map(so_far);
         view.add(groups_title(), with_column(view.node.names(), "#rows"), rows);
     }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{OpenWindows, Span};
 use crate::changelog::{Change, Kind};
-use crate::collections::Map;
+use crate::collections::{Gather, Map};
 use crate::error::Result;
 use crate::operators::Operator;
 use crate::operators::join_matcher::Matcher;
@@ -71,8 +71,8 @@ impl Operator for WindowJoin {
 
     fn show_state(&self, view: &mut StateView) {
         for side in 0..2 {
-            let keys = self.windows.contents.values().flat_map(Map::values);
-            view.add_input(side_title(side), side, &mut keys.flat_map(|sides| &sides[side]));
+            let keys = self.windows.contents.values().spread(Map::values);
+            view.add_input(side_title(side), side, &mut keys.spread(|sides| &sides[side]));
         }
     }
 

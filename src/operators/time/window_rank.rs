@@ -2,7 +2,7 @@
 
 use super::OpenWindows;
 use crate::changelog::{Change, KeyOf, Kind};
-use crate::collections::Map;
+use crate::collections::{Gather, Map};
 use crate::error::Result;
 use crate::operators::Operator;
 use crate::operators::output::{Output, concat};
@@ -49,7 +49,7 @@ impl Operator for WindowRank {
     fn on_watermark(&mut self, watermark: i64, out: &mut Output) -> Result<()> {
         while let Some((span, partitions)) = self.windows.pop_closed(watermark, out) {
             for (row, rank) in
-                partitions.values().flat_map(|ranking| ranking.top.iter().zip(1..).skip(self.spec.first - 1))
+                partitions.values().spread(|ranking| ranking.top.iter().zip(1..).skip(self.spec.first - 1))
             {
                 let row = if self.spec.numbered { concat(row, &[Value::Int(rank)]) } else { row.clone() };
                 out.send(Kind::Insert, row, || span.fired(watermark))?;
@@ -59,7 +59,7 @@ impl Operator for WindowRank {
     }
 
     fn show_state(&self, view: &mut StateView) {
-        show_rankings(view, &mut self.windows.contents.values().flat_map(Map::values));
+        show_rankings(view, &mut self.windows.contents.values().spread(Map::values));
     }
 
     fn open_windows(&self) -> Vec<(i64, i64)> {

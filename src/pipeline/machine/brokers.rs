@@ -4,6 +4,7 @@ use std::mem::take;
 use std::rc::Rc;
 
 use super::{Action, Failure, Fetch, Note, Partition, Turn};
+use crate::collections::PushAll;
 use crate::pipeline::setup::{Fault, Model, Truncation};
 
 impl Partition {
@@ -16,7 +17,7 @@ impl Partition {
             if !replica.up {
                 let unflushed =
                     if replica.lost_power { replica.end().min(model.config.topic.unflushed.into()) } else { 0 };
-                actions.extend((0..=unflushed as u8).map(|lost| Action::StartBroker { partition, broker, lost }));
+                actions.push_all((0..=unflushed as u8).map(|lost| Action::StartBroker { partition, broker, lost }));
             } else if self.leader == Some(broker) {
                 offer(Fault::LeaderCrash);
             } else {
@@ -49,7 +50,7 @@ impl Turn<'_> {
             Fetch::Cut(end) => follower.cut(end),
             Fetch::Report => follower.reported = follower.end(),
             Fetch::Copy | Fetch::Learn => {
-                follower.log.extend(missing);
+                follower.log.push_all(missing);
                 follower.high_watermark = high_watermark;
             }
         }
@@ -124,7 +125,7 @@ impl Turn<'_> {
         let partition = self.partition_mut(number);
         let on_wire = partition.in_flight(model);
         let mut failed = take(&mut partition.waiting);
-        failed.extend(partition.queue.drain(..on_wire));
+        failed.push_all(partition.queue.drain(..on_wire));
         partition.leader = None;
         self.fail(number, &failed, 0, Failure::LeaderGone);
     }

@@ -45,9 +45,9 @@ impl Exploration {
 
     pub fn report(&self) -> Json {
         let walk = &self.walk;
-        let mut witnesses = object! {};
+        let mut witnesses = Json::Object(Vec::new());
         for flag in walk.flags.iter() {
-            witnesses = witnesses.with_field(flag.name(), Json::list(walk.witness(flag)));
+            witnesses.put(flag.name(), Json::list(walk.witness(flag)));
         }
         object! {
             "flags": walk.flags,

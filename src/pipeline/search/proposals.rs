@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::remedies::{Remedy, remedies};
 use super::{Goal, Walk};
+use crate::collections::{Gather, PushAll};
 use crate::pipeline::json::{Fields, Json, object};
 use crate::pipeline::machine::Flags;
 use crate::pipeline::setup::{Data, Model};
@@ -42,7 +43,7 @@ impl Proposals {
         let mut remedies = remedies(&walk.model, settings);
         for remedy in &mut remedies {
             let changes = remedy.settings.fields().iter().filter(|setting| !current.contains(setting));
-            remedy.settings = Json::Object(changes.cloned().collect());
+            remedy.settings = Json::Object(changes.cloned().gather());
         }
         remedies.retain(|remedy| !remedy.settings.fields().is_empty());
         Proposals {
@@ -131,7 +132,7 @@ fn combinations(remedies: &[Remedy]) -> VecDeque<Candidate> {
         let extended = all.iter().filter(|base| base.remedies.count_ones() < MOST_REMEDIES).filter_map(|base| {
             Some(Candidate { remedies: base.remedies | 1 << bit, changes: merge(&base.changes, remedy)? })
         });
-        all.extend(extended.collect::<Vec<_>>());
+        all.push_all(extended.gather::<Vec<_>>());
     }
     let mut ordered = VecDeque::new();
     for size in 1..=MOST_SETTINGS {

@@ -18,9 +18,11 @@ struct Remedies<'a> {
 
 impl Remedies<'_> {
     /// Adds a setting whose default would follow the others by itself, if the user has overridden that default.
-    fn following(&self, settings: Json, name: &str, value: Json) -> Json {
-        let is_given = self.given.fields().iter().any(|(given, _)| given == name);
-        if is_given { settings.with_field(name, value) } else { settings }
+    fn following(&self, mut settings: Json, name: &str, value: Json) -> Json {
+        if self.given.fields().iter().any(|(given, _)| given == name) {
+            settings.put(name, value);
+        }
+        settings
     }
 
     fn committing(&self, commit: &str) -> Json {
@@ -84,10 +86,10 @@ fn for_producer(model: &Model, remedies: &mut Remedies) {
     let sends_fail = faults.any(Fault::OF_REQUESTS) || faults.any(Fault::OF_BROKERS);
     let mut idempotence = remedies.following(object! { "enable.idempotence": true }, "acks", "all".into());
     if producer.retries.is_some() {
-        idempotence = idempotence.with_field("retries", i32::MAX.into());
+        idempotence.put("retries", i32::MAX);
     }
     if producer.in_flight > 5 {
-        idempotence = idempotence.with_field("max.in.flight.requests.per.connection", 5.into());
+        idempotence.put("max.in.flight.requests.per.connection", 5);
     }
     remedies.offer(
         sends_fail && !producer.idempotent,
@@ -122,7 +124,7 @@ fn for_producer(model: &Model, remedies: &mut Remedies) {
     );
     let mut transactions = object! { "position.commit": "in-transaction", "isolation.level": "read_committed" };
     if !producer.transactional {
-        transactions = transactions.with_field("transactional.id", "producer".into());
+        transactions.put("transactional.id", "producer");
     }
     remedies.offer(
         (crashes || producer.transactional) && !model.is_maxwell(),
@@ -183,7 +185,7 @@ fn for_consumer(model: &Model, remedies: &mut Remedies) {
     let mut transaction = remedies.committing("in-transaction");
     let in_sink = if model.config.sink.kind == SinkKind::Redis { "redis" } else { "database" };
     if model.config.sink.kind == SinkKind::Elasticsearch {
-        transaction = transaction.with_field("sink", in_sink.into());
+        transaction.put("sink", in_sink);
     }
     remedies.offer(
         crashes || faults.any(&[Fault::TaskRetry]),
@@ -212,7 +214,7 @@ fn for_sink(model: &Model, remedies: &mut Remedies) {
     let mut versioned =
         object! { "sink": "elasticsearch", "sink.write": "overwrite", "version_type": "external", "version": "seq" };
     if model.config.consumer.commit == Commit::InTransaction {
-        versioned = versioned.with_field("offsets.commit", "after-output".into());
+        versioned.put("offsets.commit", "after-output");
     }
     remedies.offer(
         has_key,

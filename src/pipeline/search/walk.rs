@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::reduction::Reduction;
-use crate::collections::Map;
+use crate::collections::{Gather, Map};
 use crate::limits;
 use crate::pipeline::machine::{Action, Flag, Flags, Note, Risk, State};
 use crate::pipeline::setup::Model;
@@ -56,7 +56,7 @@ impl Walk {
             flags: Flags::default(),
             sightings: Vec::new(),
             goal,
-            seen: Map::from_iter([(reduction.fingerprint(&model, &start), ())]),
+            seen: [(reduction.fingerprint(&model, &start), ())].into_iter().gather(),
             frontier: VecDeque::from([(0, start)]),
             trail: vec![(0, Action::Commit)],
             witnesses: Vec::new(),
@@ -223,7 +223,7 @@ impl Walk {
     pub fn witness(&self, flag: Flag) -> Vec<String> {
         let mut state = State::new(&self.model);
         let mut ids = Vec::new();
-        for action in self.witnesses.iter().filter(|(known, _)| *known == flag).flat_map(|(_, run)| run) {
+        for action in self.witnesses.iter().filter(|(known, _)| *known == flag).spread(|(_, run)| run) {
             ids.push(action.id(&self.model, &state));
             state.apply(&self.model, *action, &mut Vec::new());
         }

@@ -4,7 +4,7 @@ use super::options::*;
 use super::{Choice, Reader};
 use crate::error::{Result, error};
 use crate::limits;
-use crate::pipeline::json::{Json, object};
+use crate::pipeline::json::Json;
 
 const DEFAULT_STATES: u32 = 300_000;
 const MOST_RETRIES: u32 = i32::MAX as u32;
@@ -102,7 +102,7 @@ struct Settings<'a> {
 
 impl Settings<'_> {
     fn note(&mut self, name: &str, value: Json) {
-        self.effective = std::mem::replace(&mut self.effective, Json::Null).with_field(name, value);
+        self.effective.put(name, value);
     }
 
     fn choice<T: Choice>(&mut self, name: &'static str, default: T) -> Result<T> {
@@ -146,7 +146,8 @@ impl Settings<'_> {
 
 impl Config {
     pub fn read(settings: &Json, default_encoding: Encoding) -> Result<Config> {
-        let mut settings = Settings { given: Reader::new("", settings)?, effective: object! {}, conflict: None };
+        let mut settings =
+            Settings { given: Reader::new("", settings)?, effective: Json::Object(Vec::new()), conflict: None };
         settings.given.value("data");
         let scope = settings.choice("scope", Scope::Pipeline)?;
         let mut faults = read_faults(&mut settings)?;

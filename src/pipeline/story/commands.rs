@@ -1,9 +1,11 @@
 //! The commands that the sink receives: Redis commands, Elasticsearch bulk lines or SQL.
 
+use crate::collections::Gather;
 use crate::formats::Dialect::MySql;
-use crate::formats::{json_string, redis_argument};
+use crate::formats::redis_argument;
 use crate::pipeline::json::{Json, object};
 use crate::pipeline::setup::{Cell, Choice, Commit, Model, SinkKind, Store, VersionType, Write};
+use crate::types::json_string;
 
 pub const OFFSETS_TABLE: &str = "kafka_offsets";
 pub const OFFSETS_COLUMNS: [&str; 4] = ["group_id", "topic", "partition_id", "next_offset"];
@@ -48,7 +50,7 @@ impl Commands {
         let (store, sink) = (model.config.consumer.store, model.config.sink.kind);
         let (group, topic) = (MySql.string(&model.config.consumer.group), MySql.string(&model.config.topic.name));
         if (store, sink) == (Store::Redis, SinkKind::Redis) && !moves.is_empty() {
-            let fields: String = moves.iter().map(|(partition, _, until)| format!(" {partition} {until}")).collect();
+            let fields: String = moves.iter().map(|(partition, _, until)| format!(" {partition} {until}")).gather();
             self.send(model, step, format!("HSET {}{fields}", redis_word(&redis_offsets_key(model))), None);
         }
         for (partition, from, until) in moves.iter().filter(|_| (store, sink) == (Store::Database, SinkKind::Database))
@@ -160,7 +162,7 @@ impl Target<'_> {
         let data = &self.model.data;
         let table = MySql.name(&data.table);
         let cells = &data.rows[self.row];
-        let values = cells.iter().map(sql_value).collect::<Vec<_>>().join(", ");
+        let values = cells.iter().map(sql_value).gather::<Vec<_>>().join(", ");
         match self.model.config.sink.write {
             Write::Overwrite if self.adds => format!("REPLACE INTO {table} VALUES ({values});"),
             Write::Overwrite => {

@@ -2,7 +2,7 @@
 
 use super::Story;
 use super::commands::{OFFSETS_COLUMNS, OFFSETS_TABLE, redis_offsets_key};
-use crate::collections::sort_by;
+use crate::collections::{Gather, sort_by};
 use crate::pipeline::json::{Json, object};
 use crate::pipeline::machine::{Item, Partition, Request};
 use crate::pipeline::setup::{Choice, Model, Store};
@@ -23,7 +23,7 @@ impl Story<'_> {
             "settings": model.config.effective.clone(),
             "table": data.table.as_str(),
             "columns": Json::list(data.columns.iter().map(String::as_str)),
-            "key": Json::list(data.key.iter().flatten().map(|column| data.columns[*column].as_str())),
+            "key": Json::list(data.key.iter().spread(|parts| parts).map(|column| data.columns[*column].as_str())),
             "changes": object! { "carried": data.changes.len(), "more": data.has_more },
             "records": Json::list((0..model.record_count()).map(|record| self.draw_record(record))),
             "step": self.step,
@@ -126,14 +126,9 @@ impl Story<'_> {
         let (group, topic) = (&config.consumer.group, &config.topic.name);
         let stored: Vec<(usize, u16)> = match config.consumer.store {
             Store::Kafka => self.commits.clone(),
-            _ => self
-                .state
-                .consumer
-                .stored
-                .iter()
-                .enumerate()
-                .filter_map(|(at, offset)| Some((at, (*offset)?)))
-                .collect(),
+            _ => {
+                self.state.consumer.stored.iter().enumerate().filter_map(|(at, offset)| Some((at, (*offset)?))).gather()
+            }
         };
         let entries = Json::list(stored.into_iter().map(|(partition, offset)| match config.consumer.store {
             Store::ZooKeeper => {
@@ -143,14 +138,15 @@ impl Story<'_> {
             Store::Redis => object! { "partition": partition, "offset": offset },
             Store::Database => Json::list([group.clone(), topic.clone(), partition.to_string(), offset.to_string()]),
         }));
-        match config.consumer.store {
+        let mut offsets = match config.consumer.store {
             Store::ZooKeeper => object! { "nodes": entries },
             Store::Kafka => object! { "topic": "__consumer_offsets", "messages": entries },
             Store::Redis => object! { "key": redis_offsets_key(self.model), "fields": entries },
             Store::Database => {
                 object! { "table": OFFSETS_TABLE, "columns": Json::list(OFFSETS_COLUMNS), "rows": entries }
             }
-        }
-        .with_field("store", config.consumer.store.name().into())
+        };
+        offsets.put("store", config.consumer.store.name());
+        offsets
     }
 }

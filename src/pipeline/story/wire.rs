@@ -1,9 +1,10 @@
 //! Records as text: their short names, and their keys and values in Kafka.
 
 use crate::changelog::Kind;
-use crate::formats::json_string;
+use crate::collections::Gather;
 use crate::pipeline::json::Json;
 use crate::pipeline::setup::{Cell, Encoding, Model};
+use crate::types::json_string;
 
 const LONGEST_LABEL: usize = 40;
 
@@ -13,7 +14,7 @@ impl Model {
     }
 
     pub(super) fn all_columns(&self) -> Vec<usize> {
-        (0..self.data.columns.len()).collect()
+        (0..self.data.columns.len()).gather()
     }
 
     /// Leaves out a key that all rows share.
@@ -43,7 +44,7 @@ impl Model {
 
     /// Each in backticks, between commas.
     pub(super) fn labels(&self, records: &mut dyn Iterator<Item = u8>) -> String {
-        records.map(|record| format!("`{}`", self.label(record))).collect::<Vec<_>>().join(", ")
+        records.map(|record| format!("`{}`", self.label(record))).gather::<Vec<_>>().join(", ")
     }
 
     /// The members of a JSON object, without its braces.
@@ -56,7 +57,7 @@ impl Model {
             };
             format!("{}:{value}", json_string(&format!("{prefix}{}", self.data.columns[*column])))
         };
-        columns.iter().map(member).collect()
+        columns.iter().map(member).gather()
     }
 
     fn document_of(&self, row: usize, columns: &[usize]) -> String {

@@ -5,7 +5,7 @@ use super::grouping::{Calls, aggregate_value};
 use super::scalar::find_calls;
 use super::scope::Stage;
 use super::select::sort_key;
-use crate::collections::sort_by;
+use crate::collections::{Gather, PushAll, sort_by};
 use crate::error::{Result, error};
 use crate::plan::build::Extension;
 use crate::plan::node::{Frame, Op, Over};
@@ -36,11 +36,11 @@ impl Binder<'_> {
         let Some(over) = shared else { return Ok(false) };
         let input = calls.input.apply(stage.node.take());
         let (width, names) = (input.width(), input.names());
-        let added = calls.calls.iter().map(|call| call.column(&names)).collect();
+        let added = calls.calls.iter().map(|call| call.column(&names)).gather();
         stage.node = input.then(Op::Over(Over { calls: calls.calls, ..over }), added).at(written[0].0);
         stage
             .computed
-            .extend(results.into_iter().map(|(span, value)| (span, value.remapped(|position| position + width))));
+            .push_all(results.into_iter().map(|(span, value)| (span, value.remapped(|position| position + width))));
         Ok(true)
     }
 
@@ -109,8 +109,8 @@ fn resolve(spec: &WindowSpec, mut named: &[(Name, WindowSpec)]) -> Result<Window
         let base = named[position].1.clone();
         named = &named[..position];
         spec.base = base.base;
-        spec.partition_by.extend(base.partition_by);
-        spec.order_by.extend(base.order_by);
+        spec.partition_by.push_all(base.partition_by);
+        spec.order_by.push_all(base.order_by);
         spec.frame = spec.frame.or(base.frame);
     }
     Ok(spec)

@@ -1,6 +1,6 @@
 //! The rows of one source table, in the order they came, found by key.
 
-use crate::collections::Map;
+use crate::collections::{Gather, Map};
 use crate::types::{Row, SourceKind, Table, Value};
 
 pub struct Store {
@@ -18,7 +18,7 @@ impl Store {
         let key = table.primary_key.clone().filter(|_| table.source != SourceKind::Append);
         let is_unique = key.is_some();
         Store {
-            key: key.unwrap_or_else(|| (0..table.columns.len()).collect()),
+            key: key.unwrap_or_else(|| (0..table.columns.len()).gather()),
             is_unique,
             rows: Map::default(),
             deleted: 0,
@@ -26,7 +26,7 @@ impl Store {
     }
 
     fn key_of(&self, row: &[Value]) -> Vec<Value> {
-        self.key.iter().map(|at| row[*at].clone()).collect()
+        self.key.iter().map(|at| row[*at].clone()).gather()
     }
 
     /// The row that holds this one's primary key.
@@ -62,7 +62,7 @@ impl Store {
     /// The rows that may have these values in these columns: one at most if they give the whole key.
     pub fn candidates(&self, equalities: &[(usize, Value)]) -> impl Iterator<Item = (&Row, usize)> {
         let given = |at: &usize| equalities.iter().find(|(column, _)| column == at).map(|(_, value)| value.clone());
-        let range = match self.key.iter().map(given).collect::<Option<Vec<Value>>>() {
+        let range = match self.key.iter().map(given).gather::<Option<Vec<Value>>>() {
             Some(key) => self.rows.position(&key).map_or(0..0, |at| at..at + 1),
             None => 0..self.rows.len(),
         };

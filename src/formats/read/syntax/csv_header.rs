@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::csv::{Splitter, content};
 use super::{changes, flat};
-use crate::collections::Map;
+use crate::collections::{Gather, Map};
 use crate::error::{Result, error};
 use crate::formats::read::catalog::Catalog;
 use crate::formats::read::cursor::{Cursor, comment, is_fence};
@@ -76,7 +76,7 @@ fn is_data_after_marker(remark: &str, fields: &[&str]) -> bool {
 
 /// How many of the fields name a column of one table, or say what happens to the row.
 pub fn known_names(fields: &[&str], catalog: &Catalog) -> usize {
-    let names: Vec<_> = fields.iter().map(|field| content(field)).collect();
+    let names: Vec<_> = fields.iter().map(|field| content(field)).gather();
     let (reserved, names): (Vec<&str>, Vec<&str>) =
         names.iter().map(|name| name.trim()).partition(|name| flat::is_reserved_name(name) && !catalog.declares(name));
     let fit = (0..catalog.tables.len()).map(|table| catalog.fit(table, &names)).max().unwrap_or(0);
@@ -85,7 +85,7 @@ pub fn known_names(fields: &[&str], catalog: &Catalog) -> usize {
 
 /// The line that has the most column names. Below the first line it must be mostly names, or it is only data.
 fn named_header(samples: &[Sample], catalog: &Catalog) -> Option<Layout> {
-    let candidates = samples.iter().flat_map(|sample| {
+    let candidates = samples.iter().spread(|sample| {
         let first_line = sample.without_comments().next().map(|(line, _)| *line);
         sample.rows.iter().filter_map(move |(line, fields)| {
             let known = known_names(fields, catalog);
@@ -126,7 +126,7 @@ fn by_shape(samples: &[Sample], catalog: &Catalog) -> Layout {
 
 /// The header's names. A column without one is not read.
 pub fn names(fields: &[&str], catalog: &Catalog) -> Result<Vec<String>> {
-    let mut names: Vec<String> = fields.iter().map(|field| header_name(field, catalog)).collect();
+    let mut names: Vec<String> = fields.iter().map(|field| header_name(field, catalog)).gather();
     while names.last().is_some_and(String::is_empty) {
         names.pop();
     }

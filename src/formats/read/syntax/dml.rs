@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{cdc, changes};
+use crate::collections::Gather;
 use crate::error::{Error, Result, Span, error};
 use crate::formats::read::cursor::{Cursor, is_fence};
 use crate::formats::read::record::{Address, Body, Cell, Consumer, Origin, Record, check_length, check_name};
@@ -79,7 +80,7 @@ pub fn starts_statement(text: &str) -> bool {
         "UPDATE",
     ];
     let mut cursor = Cursor::new(text);
-    let start: Vec<Token> = std::iter::from_fn(|| tokens::next_token(&mut cursor, false).ok()?).take(8).collect();
+    let start: Vec<Token> = std::iter::from_fn(|| tokens::next_token(&mut cursor, false).ok()?).take(8).gather();
     match &start[..] {
         [first, ..] if first.is(";") || text.trim_start().starts_with("/*") => true,
         [first, second, rest @ ..]
@@ -230,7 +231,7 @@ impl<'a> Parser<'a> {
         if self.rest.first().is_some_and(|token| token.is("(")) {
             let line = self.line;
             columns =
-                Some(self.list()?.into_iter().map(|rest| Parser { rest, line }.name()).collect::<Result<Vec<_>>>()?);
+                Some(self.list()?.into_iter().map(|rest| Parser { rest, line }.name()).gather::<Result<Vec<_>>>()?);
         }
         if !self.eat("VALUE") {
             self.expect("VALUES")?;
@@ -268,7 +269,7 @@ fn assignments<'a>(list: &'a [Token<'a>], line: u32) -> Result<Vec<(Cow<'a, str>
         let column = parser.name()?;
         parser.expect("=").map(|()| (column, parser.rest))
     };
-    tokens::split(list, ",").into_iter().map(assignment).collect()
+    tokens::split(list, ",").into_iter().map(assignment).gather()
 }
 
 /// The value, if the expression is only a literal. The column's type then decides how it is read.

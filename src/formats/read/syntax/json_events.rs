@@ -2,14 +2,15 @@
 
 use super::{cdc, flat};
 use crate::changelog::Kind;
+use crate::collections::PushAll;
 use crate::error::{Result, Span, error};
 use crate::formats::read::InputFormat;
 use crate::formats::read::catalog::Catalog;
 use crate::formats::read::cursor::{Cursor, comment};
-use crate::formats::read::json::{Json, Object};
+use crate::formats::read::json::Object;
 use crate::formats::read::record::{Address, Body, Consumer, Fields, Origin, Record, Verb};
 use crate::sentence::Sentence;
-use crate::types::excerpt;
+use crate::types::{Json, excerpt};
 
 pub struct JsonStream {
     format: InputFormat,
@@ -108,7 +109,7 @@ impl JsonStream {
             Some(key) if value.is_null() => emit(Origin::Foreign, Body::Row(Verb::DELETE, key.fields()?)),
             Some(key) => {
                 let mut cells = key.object()?.cells();
-                cells.extend(value.object()?.cells());
+                cells.push_all(value.object()?.cells());
                 emit(Origin::Foreign, Body::Row(Verb::Keyed, Fields::Named(cells)))
             }
             None if value.is_null() => {

@@ -1,13 +1,14 @@
 //! Dates and times in their usual spellings.
 
 use super::{Convention, Converter, Site};
+use crate::collections::Gather;
 use crate::error::{Result, error};
 use crate::formats::read::DateOrder;
 use crate::formats::read::cursor::strip_prefix_ignoring_case;
 use crate::formats::read::record::Origin;
 use crate::sentence::Sentence;
 use crate::types::time::{self, DAY, HOUR};
-use crate::types::{DataType, TypeKind, Value, excerpt};
+use crate::types::{DataType, TypeKind, Value, excerpt, parse_double};
 
 const MONTHS: &str = "january february march april may june july august september october november december";
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
@@ -49,7 +50,7 @@ fn parse_year(text: &str) -> Option<i64> {
 
 fn parse_date(text: &str) -> Option<Date> {
     let words = text.split([' ', '-', '/', '.', ',', '年', '月', '日']).filter(|word| !word.is_empty());
-    let words: Vec<&str> = words.filter(|word| position_among(WEEKDAYS, word).is_none()).take(4).collect();
+    let words: Vec<&str> = words.filter(|word| position_among(WEEKDAYS, word).is_none()).take(4).gather();
     let number = |word: &str| time::digits(word, 2);
     let named = |word: &str| position_among(MONTHS, word).map(|month| month + 1);
     let days = |year: &str, month: Option<i64>, day: &str| time::days(parse_year(year)?, month?, number(day)?);
@@ -126,7 +127,7 @@ impl Converter {
             return Ok(Value::Null);
         }
         let Some(moment) = parse_moment(text) else {
-            return if text.parse::<f64>().is_ok() { self.bare_number(text, data_type, site) } else { strict };
+            return if parse_double(text).is_some() { self.bare_number(text, data_type, site) } else { strict };
         };
         let days = moment.date.map(|date| self.day_of(date, text, site)).transpose()?;
         let (millis, nanos) = moment.clock.unwrap_or_default();

@@ -1,6 +1,7 @@
 //! Numbers with decimal commas, thousands marks and exponents.
 
 use super::{Convention, Converter, Site};
+use crate::collections::Gather;
 use crate::error::{Error, Result, error};
 use crate::formats::read::DecimalMark;
 use crate::formats::read::record::Origin;
@@ -25,7 +26,9 @@ fn respell(text: &str, mark: DecimalMark) -> Option<String> {
         return None;
     }
     let mut plain = String::from(if text.starts_with(['-', '−']) { "-" } else { "" });
-    plain.extend(groups());
+    for group in groups() {
+        plain += group;
+    }
     if !fraction.is_empty() {
         plain += &format!(".{fraction}");
     }
@@ -131,7 +134,7 @@ fn with_plain_sign(text: &str) -> String {
     };
     let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     let (sign, size) = bracketed.or(text.strip_suffix('-')).map_or(("", text), |size| ("-", size));
-    sign.chars().chain(size.chars().map(narrow)).collect()
+    sign.chars().followed_by(size.chars().map(narrow)).gather()
 }
 
 fn with_null_hint(failure: Error, text: &str) -> Error {

@@ -1,7 +1,6 @@
 //! `bindgen INPUT.wasm OUTPUT_DIR [--keep-names]` writes the engine's JavaScript bindings and its final wasm.
 
-mod likeness;
-mod reorder;
+mod shrink;
 
 use std::error::Error;
 use std::fs;
@@ -28,7 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .generate(output)?;
     if !keeps_names {
         let wasm = Path::new(output).join("engine_bg.wasm");
-        fs::write(&wasm, reorder::for_compression(&fs::read(&wasm)?)?)?;
+        fs::write(&wasm, shrink::for_gzip(&fs::read(&wasm)?)?)?;
     }
     Ok(())
 }
