@@ -12,6 +12,7 @@ pub struct KeyOf<'a>(pub &'a [Value], pub &'a [usize]);
 
 impl KeyOf<'_> {
     /// Whether these are the first values of `row`.
+    #[inline(always)]
     pub fn begins(self, row: &[Value]) -> bool {
         for part in 0..self.1.len() {
             if !self.0[self.1[part]].is(&row[part]) {
@@ -56,7 +57,7 @@ impl Hash for KeyOf<'_> {
 }
 
 impl Equivalent<Row> for KeyOf<'_> {
-    #[inline(always)]
+    #[inline(never)]
     fn equivalent(&self, key: &Row) -> bool {
         self.begins(key)
     }

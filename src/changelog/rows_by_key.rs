@@ -1,7 +1,7 @@
 //! One row for each key, in no order. The key is read from the row itself, so nothing else is stored or visited.
 
 use super::KeyOf;
-use crate::collections::{Slots, hash_of};
+use crate::collections::{Slots, hash_of, touch_all};
 use crate::types::Row;
 
 #[derive(Clone, Default)]
@@ -14,7 +14,7 @@ impl RowsByKey {
     }
 
     pub fn anticipate(&self, hashes: &[u32]) {
-        self.0.anticipate(hashes, |row| row.len());
+        touch_all(&self.0.anticipate(hashes), |row| row.touch());
     }
 
     pub fn get(&self, key: KeyOf) -> Option<&Row> {

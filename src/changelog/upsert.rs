@@ -78,7 +78,7 @@ impl KeyedTable {
     }
 
     pub fn anticipate(&self, hashes: &[u32]) {
-        self.slots.anticipate(hashes, |slot| slot.is_shown.into());
+        self.slots.anticipate(hashes, |slot| slot.arrival as usize + usize::from(slot.is_shown) + slot.hidden.len());
     }
 
     /// In the order that their keys arrived, so that an updated row stays in its place.

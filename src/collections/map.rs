@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use std::hash::Hash;
 use std::ops::{Index, IndexMut};
 
-use super::{Gathered, PushAll, Slots, hash_of, push};
+use super::{Gathered, PushAll, Slots, hash_of, push, touch_all};
 
 /// Items that hold their own keys. The caller gives each key's hash, and a test for it.
 #[derive(Clone)]
@@ -38,7 +38,9 @@ impl<T> Table<T> {
     /// See [`Slots::anticipate`].
     #[inline(always)]
     pub fn anticipate(&self, hashes: &[u32], touch: impl Fn(&T) -> usize) {
-        self.positions.anticipate(hashes, |position| touch(&self[*position]));
+        let found = self.positions.anticipate(hashes);
+        touch_all(&found, |position| self.items.as_slice()[**position].0 as usize);
+        touch_all(&found, |position| touch(&self[**position]));
     }
 
     /// Adds an item whose key is new, and returns its position.

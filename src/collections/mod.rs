@@ -15,7 +15,7 @@ pub use gather::{Gather, Gathered, PushAll};
 pub use hash::{Mixer, hash_of};
 pub use map::{Equivalent, Map, Table};
 pub use shared::Shared;
-pub use slots::{LOOKAHEAD, Slots};
+pub use slots::{LOOKAHEAD, Slots, touch_all};
 pub use sort::sort_by;
 pub use sorted::{SortedList, SortedMap};
 
@@ -30,6 +30,17 @@ pub fn push<T>(items: &mut Vec<T>, item: T) {
     unsafe {
         items.as_mut_ptr().add(length).write(item);
         items.set_len(length + 1);
+    }
+}
+
+/// `Vec::pop` without the call.
+#[inline(always)]
+pub fn pop<T>(items: &mut Vec<T>) -> Option<T> {
+    let last = items.len().checked_sub(1)?;
+    // SAFETY: the length no longer covers the item, so it is read once.
+    unsafe {
+        items.set_len(last);
+        Some(items.as_ptr().add(last).read())
     }
 }
 

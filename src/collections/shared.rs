@@ -93,6 +93,20 @@ impl<T> Shared<T> {
         self.header().owners.get() == 1
     }
 
+    /// Counts one owner fewer and returns true, unless this is the last.
+    ///
+    /// # Safety
+    /// After true, this must be neither used nor dropped.
+    #[inline(always)]
+    pub unsafe fn disown(&self) -> bool {
+        let owners = &self.header().owners;
+        let is_shared = owners.get() > 1;
+        if is_shared {
+            owners.set(owners.get() - 1);
+        }
+        is_shared
+    }
+
     /// The same for all owners of one block.
     #[inline(always)]
     pub fn address(&self) -> usize {

@@ -3,9 +3,21 @@
 use std::hint::black_box;
 use std::num::NonZeroU32;
 
+use super::push;
+
 /// How many look-ups are anticipated at once.
 pub const LOOKAHEAD: usize = 64;
 const FIRST_SLOTS: usize = 4;
+
+/// Brings into the processor's cache whatever `touch` reads of each item.
+#[inline(always)]
+pub fn touch_all<T>(items: &[T], touch: impl Fn(&T) -> usize) {
+    let mut touched = 0;
+    for item in items {
+        touched ^= touch(item);
+    }
+    black_box(touched);
+}
 
 #[derive(Clone)]
 pub struct Slots<T> {
@@ -45,20 +57,26 @@ impl<T> Slots<T> {
         None
     }
 
-    /// Brings into the processor's cache what finding these hashes will visit, and whatever `touch` reads of each item.
-    /// A look-up spends most of its time waiting for memory, and in a loop this tight the waits overlap.
+    /// Brings into the processor's cache what finding these hashes will visit, and returns the items that it will
+    /// probably find. A look-up spends most of its time waiting for memory, and in loops this tight the waits overlap.
     #[inline(always)]
-    pub fn anticipate(&self, hashes: &[u32], touch: impl Fn(&T) -> usize) {
-        let mut touched = 0;
+    pub fn anticipate<'a>(&'a self, hashes: &[u32]) -> Vec<&'a T> {
+        touch_all(
+            hashes,
+            #[inline(always)]
+            |hash| matches!(self.slots.get(self.home(*hash)), Some(None)).into(),
+        );
+        let mut found = Vec::with_capacity(hashes.len());
         for hash in hashes {
-            touched += usize::from(matches!(self.slots.get(self.home(*hash)), Some(None)));
-        }
-        for hash in hashes {
-            if let Some((_, item)) = self.find(*hash, |_| true) {
-                touched ^= touch(item);
+            if let Some((_, item)) = self.find(
+                *hash,
+                #[inline(always)]
+                |_| true,
+            ) {
+                push(&mut found, item);
             }
         }
-        black_box(touched);
+        found
     }
 
     /// Puts an item in the place of the one that [`Slots::find`] found, and returns that one.
@@ -80,7 +98,7 @@ impl<T> Slots<T> {
         let mut slot = self.home(hash.get());
         loop {
             if let empty @ None = &mut self.slots[slot] {
-                return *empty = Some((hash, item));
+                return std::mem::forget(empty.replace((hash, item)));
             }
             slot = self.after(slot);
         }

@@ -10,7 +10,6 @@ use crate::error::{Result, error};
 use crate::types::{InputColumn, Table, excerpt};
 
 /// An event as a form holds it. `None` is NULL.
-#[derive(serde::Deserialize)]
 pub struct NewEvent {
     pub table: Option<String>,
     pub op: String,

@@ -1,7 +1,5 @@
 //! A script with its events as text, run from start to end for an export.
 
-use serde::Deserialize;
-
 use super::read::{ReadEvent, ReadOptions, read};
 use super::write::{Encoding, OutputFormat, Target, Writer};
 use crate::changelog::{Change, Kind};
@@ -16,8 +14,7 @@ pub struct Job<'a> {
 }
 
 /// One of the three encodings, or what the sink receives.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stream {
     Append,
     Retract,

@@ -14,7 +14,7 @@ pub struct Accumulators {
     /// Rows added less rows withdrawn. The group exists while this is not zero.
     pub rows: i64,
     /// By the position of their calls. Those at the end that only count rows have none.
-    calls: Vec<(Accumulator, Option<Box<Counts>>)>,
+    calls: Box<[(Accumulator, Option<Box<Counts>>)]>,
 }
 
 /// Copies of each value. A count below zero stands for a withdrawal that came before its row.
@@ -71,7 +71,11 @@ impl Accumulators {
         let kept = calls.iter().rposition(|call| !counts_rows(call)).map_or(0, |last| last + 1);
         Accumulators {
             rows: 0,
-            calls: calls[..kept].iter().map(|call| (accumulator(call), call.distinct.then(Box::default))).gather(),
+            calls: calls[..kept]
+                .iter()
+                .map(|call| (accumulator(call), call.distinct.then(Box::default)))
+                .gather::<Vec<_>>()
+                .into(),
         }
     }
 
@@ -90,7 +94,7 @@ impl Accumulators {
 
     #[inline(never)]
     fn apply_call(&mut self, position: usize, call: &AggregateCall, row: &[Value], weight: i64) -> Result<()> {
-        let (accumulator, seen) = &mut self.calls.as_mut_slice()[position];
+        let (accumulator, seen) = &mut self.calls[position];
         let takes_null = matches!(call.function, Function::ArrayAgg | Function::Lag | Function::SingleValue);
         let is_skipped = call.filter.is_some_and(|filter| !matches!(row[filter], Value::Bool(true)))
             || (!takes_null && call.arguments.iter().any(|argument| row[*argument].is_null()));
@@ -108,16 +112,21 @@ impl Accumulators {
     /// Reads the first accumulator, to bring it into the processor's cache.
     #[inline(always)]
     pub fn touch(&self) -> usize {
-        matches!(self.calls.as_slice(), [(Accumulator::Count(_), _), ..]).into()
+        self.rows as usize + usize::from(matches!(*self.calls, [(Accumulator::Count(_), _), ..]))
     }
 
     /// Each call's value, after `key`.
+    #[inline(always)]
     pub fn row(&self, key: &[Value], calls: &[AggregateCall]) -> Result<Row> {
-        try_row(key.len() + calls.len(), |column, blank| match column.checked_sub(key.len()) {
-            None => blank.fill(key[column].share()),
-            Some(call) if counts_rows(&calls[call]) => blank.fill(Value::Int(self.rows)),
-            Some(call) => blank.fill(self.calls.as_slice()[call].0.value(&calls[call])?),
-        })
+        try_row(
+            key.len() + calls.len(),
+            #[inline(always)]
+            |column, blank| match column.checked_sub(key.len()) {
+                None => blank.fill(key[column].share()),
+                Some(call) if counts_rows(&calls[call]) => blank.fill(Value::Int(self.rows)),
+                Some(call) => blank.fill(self.calls[call].0.value(&calls[call])?),
+            },
+        )
     }
 }
 

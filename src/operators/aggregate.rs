@@ -69,14 +69,17 @@ impl Operator for GroupAggregate {
             });
         }
         let current = accumulators.row(&emitted[..key_width], &self.spec.calls)?;
-        if (key_width..current.len()).all(|column| current[column].is(&emitted[column])) {
+        let mut column = key_width;
+        while column < current.len() && current[column].is(&emitted[column]) {
+            column += 1;
+        }
+        if column == current.len() {
             return out.stay_silent(|| {
                 Sentence::new("aggregate.unchanged", "The result is unchanged: the group's row is still `{row}`.")
                     .with("row", Shown(&current))
             });
         }
         out.update(std::mem::replace(emitted, current.clone()), current, |before, after| {
-            let column = (0..after.len()).find(|column| before[*column] != after[*column]).unwrap_or_default();
             Sentence::new(
                 "aggregate.update",
                 "The group's `{column}` went from {before} to {after}, so its old row is withdrawn and a new one sent.",
@@ -89,7 +92,7 @@ impl Operator for GroupAggregate {
 
     fn anticipate(&self, _side: usize, upcoming: &mut Upcoming) {
         self.groups
-            .anticipate(upcoming.hashes(&self.spec.keys), |group| group.emitted.len() + group.accumulators.touch());
+            .anticipate(upcoming.hashes(&self.spec.keys), |group| group.emitted.touch() + group.accumulators.touch());
     }
 
     fn show_state(&self, view: &mut StateView) {

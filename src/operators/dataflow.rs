@@ -5,7 +5,7 @@ use super::state::{StateTable, StateView};
 use super::time::NO_WATERMARK;
 use super::{Operator, build};
 use crate::changelog::{Change, Kind, Upcoming};
-use crate::collections::{Gather, clear};
+use crate::collections::Gather;
 use crate::error::{Result, Span};
 use crate::expr::Context;
 use crate::plan::{JoinStrategy, Node, Op};
@@ -94,7 +94,7 @@ impl Dataflow {
                 notes.last_mut()
             });
             let changes = if later.is_empty() { &mut *result } else { &mut stage.changes };
-            clear(changes);
+            Change::clear_all(changes);
             let Stage { operator, wiring, input_watermark, .. } = stage;
             context.watermark = (*input_watermark != NO_WATERMARK).then_some(*input_watermark);
             let mut out = Output { changes, context: &context, sends_update_before: wiring.sends_update_before, notes };

@@ -67,8 +67,16 @@ impl Output<'_> {
             self.note_cause(Kind::UpdateBefore, Some(sentence.clone()));
             self.note_cause(Kind::UpdateAfter, Some(sentence));
         }
-        self.push(Kind::UpdateBefore, before)?;
-        self.push(Kind::UpdateAfter, after)
+        self.push_update(before, after)
+    }
+
+    #[inline(never)]
+    fn push_update(&mut self, before: Row, after: Row) -> Result<()> {
+        if self.sends_update_before {
+            push(self.changes, Change { kind: Kind::UpdateBefore, row: before });
+        }
+        push(self.changes, Change { kind: Kind::UpdateAfter, row: after });
+        self.count_sent(1 + usize::from(self.sends_update_before))
     }
 
     #[inline(always)]
@@ -89,11 +97,13 @@ impl Output<'_> {
         if !self.sends(kind) {
             return Ok(());
         }
-        if self.changes.len() >= limits::ROWS_PER_EVENT {
-            return Err(too_many_rows());
-        }
         push(self.changes, Change { kind, row });
-        self.spend(1)
+        self.count_sent(1)
+    }
+
+    #[inline(always)]
+    fn count_sent(&mut self, messages: usize) -> Result<()> {
+        if self.changes.len() > limits::ROWS_PER_EVENT { Err(too_many_rows()) } else { self.spend(messages) }
     }
 
     /// Counts rows that are handled, against the limits on one event's work and on memory.

@@ -110,6 +110,20 @@ impl Query {
 
     /// Refuses what [`Query::apply`] would refuse, without applying anything.
     pub(crate) fn check(&self, event: &Event) -> Result<()> {
+        self.check_with(event, true)
+    }
+
+    /// [`Query::check`]. Rows that are as wide as their table and hold no NULL can do without `checks_rows`.
+    #[inline(always)]
+    pub(crate) fn check_with(&self, event: &Event, checks_rows: bool) -> Result<()> {
+        match self.tables().get(event.table) {
+            Some(table) if !checks_rows && self.failure.is_none() && source::takes(table, &event.action) => Ok(()),
+            _ => self.check_fully(event),
+        }
+    }
+
+    #[inline(never)]
+    fn check_fully(&self, event: &Event) -> Result<()> {
         if let Some(failure) = &self.failure {
             return Err(
                 error!(Runtime, "the query has stopped, because {}", failure.message()).with_hint("create a new query")
@@ -156,7 +170,7 @@ impl Query {
 
     fn advance(&mut self, event: &Event, notes: Option<&mut [Vec<Notes>; 2]>) -> Result<()> {
         self.now += 1;
-        clear(&mut self.input);
+        Change::clear_all(&mut self.input);
         clear(&mut self.step.warnings);
         clear(&mut self.step.upsert);
         let (source, table) =

@@ -7,6 +7,16 @@ use crate::error::{Result, error};
 use crate::sentence::Sentence;
 use crate::types::{Row, SourceKind, Table};
 
+/// Whether the table surely takes this kind of event.
+#[inline(always)]
+pub fn takes(table: &Table, action: &Action) -> bool {
+    match action {
+        Action::Insert(_) => true,
+        Action::Upsert(_) => false,
+        _ => table.source != SourceKind::Append,
+    }
+}
+
 pub fn check(table: &Table, action: &Action) -> Result<()> {
     let (name, only_inserts) = (&table.name, table.source == SourceKind::Append);
     match action {

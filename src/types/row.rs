@@ -45,6 +45,23 @@ impl Blank<'_> {
     }
 }
 
+impl Row {
+    /// As `drop`, with no call while another owner is left.
+    #[inline(always)]
+    pub(crate) fn release(self) {
+        // SAFETY: once disowned, it is forgotten.
+        if unsafe { self.0.disown() } {
+            forget(self);
+        }
+    }
+
+    /// Reads both ends, to bring the row into the processor's cache.
+    #[inline(always)]
+    pub(crate) fn touch(&self) -> usize {
+        matches!(self.0.items(), [.., Value::Null]).into()
+    }
+}
+
 impl Drop for Row {
     #[inline(always)]
     fn drop(&mut self) {
@@ -53,7 +70,7 @@ impl Drop for Row {
             // SAFETY: the last owner frees the block next, so nothing reads its values again.
             match value {
                 Value::Null | Value::Int(_) | Value::Double(_) => {}
-                Value::Text(text) => unsafe { drop_in_place(text) },
+                Value::Text(text) if unsafe { text.bytes.disown() } => {}
                 other => unsafe { drop_in_place(other) },
             }
         }

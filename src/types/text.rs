@@ -7,7 +7,7 @@ use crate::collections::{Shared, hash_of};
 
 /// A string that is cheap to clone, hash and compare.
 pub struct Text {
-    bytes: Shared<u8>,
+    pub(super) bytes: Shared<u8>,
     pub(super) hash: u32,
     /// A number that whoever made the string may know it by. Clones carry it along.
     pub(crate) label: u32,

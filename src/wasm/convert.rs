@@ -1,19 +1,14 @@
 //! Reports and errors as plain JavaScript data.
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
-use crate::error::{Error, ErrorCode, Result, Span, error};
+use crate::error::{Error, ErrorCode, Span};
 
 /// `None` becomes `null`, and a map an object.
 pub fn to_js(value: &impl Serialize) -> JsValue {
     value.serialize(&Serializer::json_compatible()).expect_throw("a report holds only plain data")
-}
-
-pub fn from_js<T: DeserializeOwned>(options: JsValue) -> Result<T> {
-    serde_wasm_bindgen::from_value(options).map_err(|cause| error!(Invalid, "the options are malformed: {cause}"))
 }
 
 #[derive(Serialize)]

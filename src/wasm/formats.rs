@@ -2,47 +2,39 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::convert::{from_js, to_js};
-use super::options::query_options;
+use super::convert::to_js;
+use super::options::{new_event, query_options, read_options, stream};
 use crate::error::Result;
-use crate::formats::{self, Job, OutputFormat, Stream};
+use crate::formats::{self, Job, OutputFormat};
 use crate::plan;
 use crate::query::{Options, Query, SinkChoice};
 
-fn job<'a>(sql: &'a str, events: &'a str, options: JsValue) -> Result<Job<'a>> {
-    Ok(Job { sql, events, reading: from_js(options.clone())?, options: query_options(options)? })
+fn job<'a>(sql: &'a str, events: &'a str, options: &JsValue) -> Result<Job<'a>> {
+    Ok(Job { sql, events, reading: read_options(options)?, options: query_options(options)? })
 }
 
 #[wasm_bindgen]
-pub fn propose_tables(text: &str, options: JsValue) -> Result<String> {
-    formats::propose_tables(text, &from_js(options)?)
+pub fn propose_tables(text: &str, options: &JsValue) -> Result<String> {
+    formats::propose_tables(text, &read_options(options)?)
 }
 
 #[wasm_bindgen]
-pub fn append_event(sql: &str, text: &str, event: JsValue, options: JsValue) -> Result<String> {
+pub fn append_event(sql: &str, text: &str, event: &JsValue, options: &JsValue) -> Result<String> {
     let job = job(sql, text, options)?;
     // Only a sound query says which tables it reads, but events can be added while it is being typed.
     let tables = match Query::new(sql, &Options { key: None, sink: SinkChoice::None, ..job.options }) {
         Ok(query) => query.tables().to_vec(),
         Err(_) => plan::declared_tables(sql)?,
     };
-    formats::append_event(text, &tables, &from_js(event)?, &job.reading)
+    formats::append_event(text, &tables, &new_event(event), &job.reading)
 }
 
 #[wasm_bindgen]
-pub fn write_changelog(
-    sql: &str,
-    text: &str,
-    options: JsValue,
-    stream: JsValue,
-    format: &str,
-    name: Option<String>,
-) -> Result<String> {
-    let stream: Stream = from_js(stream)?;
-    formats::write_changelog(&job(sql, text, options)?, stream, OutputFormat::named(format)?, name.as_deref())
+pub fn write_changelog(sql: &str, text: &str, options: &JsValue, format: &str, name: Option<String>) -> Result<String> {
+    formats::write_changelog(&job(sql, text, options)?, stream(options)?, OutputFormat::named(format)?, name.as_deref())
 }
 
 #[wasm_bindgen]
-pub fn export_to_flink(sql: &str, text: &str, options: JsValue, directory: Option<String>) -> Result<JsValue> {
+pub fn export_to_flink(sql: &str, text: &str, options: &JsValue, directory: Option<String>) -> Result<JsValue> {
     formats::export_to_flink(&job(sql, text, options)?, directory.as_deref()).map(|export| to_js(&export))
 }

@@ -1,7 +1,6 @@
 //! Events from the flat buffer, with every value checked against its column's type.
 
-use crate::collections::{Gather, Map};
-use std::hint::black_box;
+use crate::collections::{Gather, LOOKAHEAD, Map, push, touch_all};
 
 use super::strings::Strings;
 use super::wire::{MAX_SAFE_INTEGER, TAG_BITS, operation, tag};
@@ -9,10 +8,15 @@ use crate::changelog::{Action, Change, Event, Kind};
 use crate::error::{Error, Result, error};
 use crate::types::{Blank, DataType, Field, InputColumn, Row, Table, TypeKind, Value, excerpt, time, try_row};
 
+/// A guess at the length of the events that are anticipated at once.
+const AHEAD_WORDS: usize = 6 * LOOKAHEAD;
+
 pub struct Input<'a> {
     pub words: std::slice::Iter<'a, i32>,
     pub strings: &'a Strings,
     pub stash: &'a [String],
+    /// Whether a NULL has been read. Until one has, a row needs no other check than it gets here.
+    pub met_null: bool,
 }
 
 impl<'a> Input<'a> {
@@ -32,21 +36,19 @@ impl<'a> Input<'a> {
     }
 
     /// Reads ahead to the strings that the next words name. A word that only looks like a string's head does no harm.
-    pub fn anticipate(&self, words: usize) {
+    pub fn anticipate(&self) {
         let heads = self.words.as_slice();
-        let mut touched = 0;
-        for head in &heads[..words.min(heads.len())] {
-            if *head as u32 % (1 << TAG_BITS) == tag::STRING
-                && let Value::Text(text) = self.strings.get((head >> TAG_BITS) as usize)
-            {
-                touched ^= text.len();
-            }
+        let (mut ids, mut count) = ([0; AHEAD_WORDS], 0);
+        for head in &heads[..AHEAD_WORDS.min(heads.len())] {
+            ids[count] = (head >> TAG_BITS) as usize;
+            count += usize::from(*head as u32 % (1 << TAG_BITS) == tag::STRING);
         }
-        black_box(touched);
+        touch_all(&ids[..count], |id| self.strings.get(*id).is_null().into());
+        touch_all(&ids[..count], |id| if let Value::Text(text) = self.strings.get(*id) { text.len() } else { 0 });
     }
 
     #[inline(always)]
-    pub fn event(&mut self, tables: &[Table]) -> Result<Event> {
+    pub fn event(&mut self, tables: &[Table], events: &mut Vec<Event>) -> Result<()> {
         let (code, position) = self.head();
         let position = position as usize;
         let table = &tables[position];
@@ -63,7 +65,8 @@ impl<'a> Input<'a> {
                 }
             }
         };
-        Ok(Event { table: position, action })
+        push(events, Event { table: position, action });
+        Ok(())
     }
 
     fn watermark(&mut self) -> Result<i64> {
@@ -117,7 +120,10 @@ impl<'a> Input<'a> {
         let (kind, length) = (&data_type.kind, payload as usize);
         let text = matches!(tag, tag::STRING | tag::TEXT | tag::BIGINT).then(|| self.text(tag, length));
         match (tag, kind, text) {
-            (tag::NULL, ..) => Ok(Value::Null),
+            (tag::NULL, ..) => {
+                self.met_null = true;
+                Ok(Value::Null)
+            }
             (tag::BOOLEAN, TypeKind::Boolean, _) => Ok(Value::Bool(payload != 0.0)),
             (tag::INTEGER | tag::NUMBER, ..) if kind.is_numeric() => number(payload, data_type),
             (tag::BIGINT, _, Some(digits)) if kind.is_numeric() => Value::parse(digits, data_type),

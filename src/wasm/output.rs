@@ -61,18 +61,26 @@ impl Output {
             self.word(upsert.deletes.into());
             self.row(&upsert.row, &layout.result);
         }
-        self.changes(&step.sink, &layout.sink);
-    }
-
-    #[inline(always)]
-    fn changes(&mut self, changes: &[Change], columns: &[Field]) {
-        for change in changes {
-            self.word(change.kind as i32);
-            self.row(&change.row, columns);
+        if !step.sink.is_empty() {
+            self.changes(&step.sink, &layout.sink);
         }
     }
 
+    #[inline(never)]
+    fn changes(&mut self, changes: &[Change], columns: &[Field]) {
+        for change in changes {
+            self.word(change.kind as i32);
+            self.values(&change.row, columns);
+        }
+    }
+
+    #[inline(never)]
     pub fn row(&mut self, row: &[Value], columns: &[Field]) {
+        self.values(row, columns);
+    }
+
+    #[inline(always)]
+    fn values(&mut self, row: &[Value], columns: &[Field]) {
         const SMALL: i64 = 1 << (i32::BITS - TAG_BITS - 1);
         let mut column = 0;
         while column < row.len() {

@@ -4,23 +4,20 @@ use std::mem::take;
 
 use wasm_bindgen::prelude::*;
 
-use super::convert::{from_js, to_js};
+use super::convert::to_js;
 use super::describe;
 use super::input::Input;
-use super::options::query_options;
+use super::options::{query_options, read_options};
 use super::output::{Layout, Output};
 use super::wire::{USUAL_WORDS, flag};
 use crate::changelog::Event;
-use crate::collections::{Gather, LOOKAHEAD, push};
+use crate::collections::{Gather, LOOKAHEAD};
 use crate::error::{Error, Result, Span, error};
 use crate::formats;
 use crate::limits;
 use crate::query::{Options, Outputs, Query, Trace};
 use crate::sentence::Warning;
 use crate::types::excerpt;
-
-/// A guess at the usual length, for reading ahead.
-const WORDS_PER_EVENT: usize = 6;
 
 #[wasm_bindgen]
 pub struct QueryPort {
@@ -43,7 +40,7 @@ pub struct QueryPort {
 #[wasm_bindgen]
 impl QueryPort {
     #[wasm_bindgen(constructor)]
-    pub fn new(sql: &str, options: JsValue, outputs: Vec<String>) -> Result<QueryPort> {
+    pub fn new(sql: &str, options: &JsValue, outputs: Vec<String>) -> Result<QueryPort> {
         let wants = |name| outputs.iter().any(|output| output == name);
         let outputs = Outputs { upsert: wants("upsert"), table: wants("table") };
         let query = Query::new(sql, &Options { outputs, ..query_options(options)? })?;
@@ -111,15 +108,21 @@ impl QueryPort {
         Ok(self.input.as_mut_ptr() as usize / size_of::<i32>())
     }
 
-    pub fn intern(&mut self, text: &str) -> Result<u32> {
-        check_length(text)?;
-        Ok(self.output.strings.intern(text))
+    /// Apart from `intern` and `stash`, since a call that can fail costs several times one that cannot.
+    pub fn check_length(&self, text: &str) -> Result<()> {
+        if text.len() > limits::STRING_BYTES {
+            return Err(error!(Limit, "a string is longer than {} MiB", limits::STRING_BYTES >> 20));
+        }
+        Ok(())
     }
 
-    pub fn stash(&mut self, text: String) -> Result<usize> {
-        check_length(&text)?;
+    pub fn intern(&mut self, text: &str) -> u32 {
+        self.output.strings.intern(text)
+    }
+
+    pub fn stash(&mut self, text: String) -> usize {
         self.stash.push(text);
-        Ok(self.stash.len() - 1)
+        self.stash.len() - 1
     }
 
     /// Checks all of the input's events, and runs them only if each is sound. Returns as `resume` does.
@@ -137,8 +140,8 @@ impl QueryPort {
     }
 
     /// Reads events from text, for `resume` to run, and returns the summary of the reading.
-    pub fn read(&mut self, text: &str, options: JsValue) -> Result<JsValue> {
-        let reading = formats::read(text, self.query.tables(), &from_js(options)?)?;
+    pub fn read(&mut self, text: &str, options: &JsValue) -> Result<JsValue> {
+        let reading = formats::read(text, self.query.tables(), &read_options(options)?)?;
         for read in reading.events {
             self.events.push(read.event);
             self.lines.push(read.line);
@@ -209,15 +212,16 @@ impl QueryPort {
 impl QueryPort {
     fn decode(&mut self, events: usize) -> Result<()> {
         let (strings, stash) = (&self.output.strings, &self.stash);
-        let mut input = Input { words: self.input.iter(), strings, stash };
+        let mut input = Input { words: self.input.iter(), strings, stash, met_null: false };
         for position in 0..events {
             self.sound_events = position;
             if position.is_multiple_of(LOOKAHEAD) && events > 1 {
-                input.anticipate(LOOKAHEAD * WORDS_PER_EVENT);
+                input.anticipate();
             }
-            let event = input.event(self.query.tables())?;
-            self.query.check(&event)?;
-            push(&mut self.events, event);
+            input.event(self.query.tables(), &mut self.events)?;
+            if let [.., event] = self.events.as_slice() {
+                self.query.check_with(event, take(&mut input.met_null))?;
+            }
         }
         self.sound_events = 0;
         Ok(())
@@ -245,11 +249,4 @@ impl QueryPort {
         }
         Ok(())
     }
-}
-
-fn check_length(text: &str) -> Result<()> {
-    if text.len() > limits::STRING_BYTES {
-        return Err(error!(Limit, "a string is longer than {} MiB", limits::STRING_BYTES >> 20));
-    }
-    Ok(())
 }

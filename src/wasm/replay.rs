@@ -3,9 +3,9 @@
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use super::convert::{Failure, from_js, to_js};
+use super::convert::{Failure, to_js};
 use super::describe::{self, PlanDescription, TableDescription};
-use super::options::query_options;
+use super::options::{query_options, read_options};
 use crate::collections::Gather;
 use crate::error::{Result, error};
 use crate::formats::{ReadSummary, Reader};
@@ -61,13 +61,13 @@ pub struct ReplayPort {
 #[wasm_bindgen]
 impl ReplayPort {
     #[wasm_bindgen(constructor)]
-    pub fn new(sql: &str, options: JsValue) -> Result<ReplayPort> {
+    pub fn new(sql: &str, options: &JsValue) -> Result<ReplayPort> {
         let Options { key, statement, .. } = query_options(options)?;
         Ok(ReplayPort { replay: Replay::new(sql, key, statement)?, reader: None })
     }
 
-    pub fn start_reading(&mut self, text: String, options: JsValue) -> Result<()> {
-        self.reader = Some(Reader::new(text, self.replay.tables(), &from_js(options)?)?);
+    pub fn start_reading(&mut self, text: String, options: &JsValue) -> Result<()> {
+        self.reader = Some(Reader::new(text, self.replay.tables(), &read_options(options)?)?);
         Ok(())
     }
 

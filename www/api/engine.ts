@@ -73,7 +73,8 @@ export function call<Result>(action: (wasm: Wasm) => Result): Result {
 
 /** An object in the engine's memory. Using it after `free`, or after a crash, is an error. */
 export class Handle<Target extends { free(): void }> {
-  #target: Target | undefined;
+  readonly #target: Target;
+  #isFreed = false;
   readonly #generation = generation;
 
   constructor(create: (wasm: Wasm) => Target) {
@@ -82,7 +83,7 @@ export class Handle<Target extends { free(): void }> {
 
   /** For the callers that cannot afford a closure. They pass what it throws to {@link recover}. */
   get target(): Target {
-    if (this.#target === undefined) {
+    if (this.#isFreed) {
       throw new ChangelogError("invalid", "the query was used after `free()`", { hint: "create a new one" });
     }
     if (this.#generation !== generation) throw crash("the query was lost when the engine crashed");
@@ -94,7 +95,7 @@ export class Handle<Target extends { free(): void }> {
   }
 
   free(): void {
-    if (this.#target && this.#generation === generation) this.use((target) => target.free());
-    this.#target = undefined;
+    if (!this.#isFreed && this.#generation === generation) this.use((target) => target.free());
+    this.#isFreed = true;
   }
 }

@@ -5,8 +5,12 @@ import type { DeclaredTable } from "./replay-types.js";
 import type { Kind } from "./types.js";
 import { double, doubleWords, Head, KINDS, Operation, Tag, type Wire } from "./wire.js";
 
+/** How many events are anticipated at once. */
+export const LOOKAHEAD = 64;
 const FIRST_WORDS = 1 << 8;
 const KEPT_WORDS = 1 << 16;
+/** Far below the limit on the length of a string. */
+const SURELY_SHORT = 1 << 20;
 /** Deeper than any type that a script may declare. */
 const MAX_DEPTH = 100;
 
@@ -44,6 +48,11 @@ function fitsHead(number: number): boolean {
   return Object.is((number << Head.TagBits) >> Head.TagBits, number);
 }
 
+/** The JavaScript engine's one copy of a name, which it compares with what `for…in` gives by address alone. */
+function asPropertyName(name: string): string {
+  return Object.keys({ [name]: 0 })[0] as string;
+}
+
 export class EventWriter {
   readonly #wire: Wire;
   readonly #tables: DeclaredTable[];
@@ -55,6 +64,8 @@ export class EventWriter {
   #start = 0;
   #end = 0;
   #at = 0;
+  /** What `anticipate` read. It is stored only so that the reads are not optimised away. */
+  readonly #ahead: unknown[] = new Array(LOOKAHEAD).fill(null);
 
   constructor(wire: Wire) {
     this.#wire = wire;
@@ -70,6 +81,25 @@ export class EventWriter {
   /** Gives back the room that a large batch took. */
   shrink(): void {
     if (this.#end - this.#start > KEPT_WORDS) this.#resize(KEPT_WORDS);
+  }
+
+  /**
+   * Brings the next events' rows, then a string of each, into the processor's cache. Writing a row is mostly waiting for
+   * them, and in loops this tight the waits overlap.
+   */
+  anticipate(events: readonly unknown[], from: number): void {
+    const [ahead, source] = [this.#ahead, this.#lastSource];
+    const column = source?.keepsStrings.indexOf(true) ?? -1;
+    const name = source?.names[Math.max(column, 0)] ?? "";
+    const count = Math.min(LOOKAHEAD, events.length - from);
+    for (let at = 0; at < count; at++) {
+      const event = events[from + at] as Fields | undefined;
+      ahead[at] = ((event?.row ?? event?.before) as Fields | undefined)?.[name];
+    }
+    for (let at = 0; at < count; at++) {
+      const value = ahead[at];
+      ahead[at] = typeof value === "string" ? value.length : null;
+    }
   }
 
   write(event: unknown): void {
@@ -106,7 +136,7 @@ export class EventWriter {
     const columns = this.#tables[position]?.columns ?? [];
     const source = {
       position,
-      names: columns.map((column) => column.name),
+      names: columns.map((column) => asPropertyName(column.name)),
       columns: new Map(columns.map((column, index) => [column.name, index])),
       keepsStrings: columns.map((column) => /^(STRING|VARCHAR|CHAR)/.test(column.type)),
       values: columns.map(() => undefined),
@@ -262,13 +292,19 @@ export class EventWriter {
     if (!text.isWellFormed()) {
       throw malformed(`${describe(text)} holds half of a surrogate pair`, "call `toWellFormed()` on it");
     }
+    this.#checkLength(text);
     const id = this.#wire.port.use((port) => port.intern(text));
     this.#words = this.#wire.words();
     this.#wire.remember(text, id);
     return id;
   }
 
+  #checkLength(text: string): void {
+    if (text.length > SURELY_SHORT) this.#wire.port.use((port) => port.check_length(text));
+  }
+
   #stash(text: string): number {
+    this.#checkLength(text);
     const position = this.#wire.port.use((port) => port.stash(text));
     this.#words = this.#wire.words();
     return position;

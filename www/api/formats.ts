@@ -62,7 +62,7 @@ export function writeChangelog(sql: string, events: string, options: WriteOption
   checkOptions(options, { ...JOB_RULES, encoding: ENCODING, as: OUTPUT_FORMAT, name: isText });
   checkArgument("encoding", options.encoding, ENCODING);
   checkArgument("as", options.as, OUTPUT_FORMAT);
-  return call((wasm) => wasm.write_changelog(sql, events, options, options.encoding, options.as, options.name));
+  return call((wasm) => wasm.write_changelog(sql, events, options, options.as, options.name));
 }
 
 /** A script and data files that run the job on Flink's filesystem connector. */

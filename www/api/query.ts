@@ -26,6 +26,12 @@ export const READ_RULES = {
   decimalMark: oneOf("point", "comma"),
 };
 
+/**
+ * The last query that was freed, and the last run. Once a class has no instance, V8 throws away the code that it optimised for that class,
+ * and the next query would start slowly again.
+ */
+const lastFreed: object[] = [];
+
 /** A running query: give it events, and it returns the changes to its result. Call `free` when done with it. */
 export class ContinuousQuery {
   /** The result's columns, changelog mode and upsert key, and the operators that produce it. */
@@ -73,6 +79,7 @@ export class ContinuousQuery {
   /** Releases the query's memory. A second call does nothing. */
   free(): void {
     this.#session.free();
+    lastFreed[0] = this;
   }
 }
 
@@ -89,5 +96,6 @@ export function run(sql: string, events: Iterable<Event> | string, options: RunO
     return { ...finish(session.applyRead()), input };
   } finally {
     session.free();
+    lastFreed[1] = session;
   }
 }

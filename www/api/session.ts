@@ -2,7 +2,7 @@
 import { checkArgument, checkOptions, count, describe, listOf, oneOf, text } from "./arguments.js";
 import { Handle, recover } from "./engine.js";
 import { ChangelogError } from "./error.js";
-import { EventWriter } from "./event-writer.js";
+import { EventWriter, LOOKAHEAD } from "./event-writer.js";
 import { StepReader } from "./step-reader.js";
 import type { Output, Plan, QueryOptions, Row, Step } from "./types.js";
 import { Flag, type Port, Wire } from "./wire.js";
@@ -63,7 +63,10 @@ export class Session {
     let written = 0;
     this.#writer.begin();
     try {
-      for (; written < batch.length; written++) this.#writer.write(batch[written]);
+      for (; written < batch.length; written++) {
+        if (written % LOOKAHEAD === 0) this.#writer.anticipate(batch, written);
+        this.#writer.write(batch[written]);
+      }
     } catch (error) {
       throw inBatch(error, written, []);
     }

@@ -86,16 +86,11 @@ export class StepReader {
     return this.#words[this.#at++] as number;
   }
 
-  #change(width: number): Change {
-    return { kind: KINDS[this.#integer()] as Kind, row: this.row(width) };
-  }
-
   #changes(count: number, width: number): Change[] {
-    if (count === 0) return [];
-    const first = this.#change(width);
-    if (count === 1) return [first];
-    const changes = [first, this.#change(width)];
-    while (changes.length < count) changes.push(this.#change(width));
+    const changes = new Array<Change>(count);
+    for (let index = 0; index < count; index++) {
+      changes[index] = { kind: KINDS[this.#integer()] as Kind, row: this.row(width) };
+    }
     return changes;
   }
 

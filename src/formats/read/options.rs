@@ -1,14 +1,14 @@
 //! What a reader can be told, where the text alone would leave it guessing.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::cursor::{Cursor, comment};
 use crate::error::{Result, error};
 use crate::types::excerpt;
 
 /// A way of writing events down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase", try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum InputFormat {
     /// Lines such as `+I[Alice, 1]`, typed by hand or printed by Flink.
     Changes,
@@ -65,34 +65,22 @@ impl InputFormat {
     }
 }
 
-impl TryFrom<String> for InputFormat {
-    type Error = crate::error::Error;
-
-    fn try_from(name: String) -> Result<InputFormat> {
-        InputFormat::named(&name)
-    }
-}
-
 /// How to read `01/02/2024`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DateOrder {
-    #[serde(rename = "dmy")]
     DayFirst,
-    #[serde(rename = "mdy")]
     MonthFirst,
 }
 
 /// How to read `1.234` and `1,234`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DecimalMark {
     Point,
     Comma,
 }
 
 /// Whatever is left out is worked out from the text.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     pub format: Option<InputFormat>,
     /// The table for events that name none.
