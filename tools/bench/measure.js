@@ -9,7 +9,7 @@ import { root } from "../build/system.js";
  * @import { Edit, Workload } from "./workloads.js"
  */
 
-const RUNS = 5;
+const RUNS = 9;
 
 /** @param {number[]} samples */
 export function median(samples) {
@@ -59,23 +59,27 @@ function check(engine, workload, batches) {
 }
 
 /**
- * The median milliseconds of each engine. They take turns, so that a slow spell of the machine falls on all of them.
- * @param {Engine[]} engines
- * @param {Workload} workload
+ * The median milliseconds of each engine on its workload. They take turns, so that a slow spell of the machine falls on
+ * all of them.
+ * @param {[Engine, Workload][]} entrants
  * @param {number} batch
  */
-export function race(engines, workload, batch) {
-  const { edits } = workload;
-  const batches = Array.from({ length: edits.length / batch }, (_, n) => edits.slice(n * batch, (n + 1) * batch));
-  const lanes = engines.map((engine) => ({
-    engine,
-    messages: check(engine, workload, batches),
-    times: /** @type {number[]} */ ([]),
-  }));
+export function race(entrants, batch) {
+  const lanes = entrants.map(([engine, workload]) => {
+    const { edits } = workload;
+    const batches = Array.from({ length: edits.length / batch }, (_, n) => edits.slice(n * batch, (n + 1) * batch));
+    return {
+      engine,
+      workload,
+      batches,
+      messages: check(engine, workload, batches),
+      times: /** @type {number[]} */ ([]),
+    };
+  });
   // Rows escape to here, so that the compiler cannot skip building them.
   const recent = new Array(64);
   for (let run = 0; run < RUNS; run++) {
-    for (const { engine, messages, times } of lanes) {
+    for (const { engine, workload, batches, messages, times } of lanes) {
       let seen = 0;
       times.push(play(engine, workload, batches, (row) => (recent[seen++ & 63] = row)));
       assert.equal(seen, messages, "a timed run emitted a different number of messages");

@@ -66,7 +66,10 @@ export function scale() {
   const columns = ["Query", "100,000 events, ms", "1,000,000, ms", "Time", "100,000, kB", "1,000,000, kB", "Memory"];
   printHeading("Ten times the events and keys, all outputs on", ...columns);
   for (const query of QUERIES) {
-    const [short = NaN, long = NaN] = [FEW, MANY].flatMap((n) => race([playground()], workload(query, n, false), 1000));
+    const [short = NaN, long = NaN] = race(
+      [FEW, MANY].map((events) => [playground(), workload(query, events, false)]),
+      1000,
+    );
     const [small = NaN, large = NaN] = [FEW, MANY].map((events) => probe("state", query, events)[0]);
     printRow(query, short, long, ratio(long, short), small, large, ratio(large, small));
   }

@@ -12,7 +12,11 @@ export function speed() {
     for (const query of QUERIES) {
       const work = workload(query, EVENTS, changing);
       for (const batch of [1, 1000]) {
-        const [ours = NaN, peer = NaN, all = NaN] = race([playground(["retract"]), dbIvm, playground()], work, batch);
+        const engines = [playground(["retract"]), dbIvm, playground()];
+        const [ours = NaN, peer = NaN, all = NaN] = race(
+          engines.map((engine) => [engine, work]),
+          batch,
+        );
         const figures = [EVENTS / ours, EVENTS / peer, ratio(peer, ours), EVENTS / all, ratio(all, ours)];
         printRow(query, changing ? "changing" : "inserts", batch, ...figures);
       }

@@ -1,12 +1,11 @@
 /** Writes events into a query's input buffer. It checks their shape; the engine checks their values' types. */
 import { classOf, describe } from "./arguments.js";
 import { ChangelogError } from "./error.js";
+import { Lookahead } from "./lookahead.js";
 import type { DeclaredTable } from "./replay-types.js";
 import type { Kind } from "./types.js";
 import { double, doubleWords, Head, KINDS, Operation, Tag, type Wire } from "./wire.js";
 
-/** How many events are anticipated at once. */
-export const LOOKAHEAD = 64;
 const FIRST_WORDS = 1 << 8;
 const KEPT_WORDS = 1 << 16;
 /** Far below the limit on the length of a string. */
@@ -20,6 +19,8 @@ interface Source {
   columns: Map<string, number>;
   /** Whether each column keeps its strings as they are, so that interning them pays. */
   keepsStrings: boolean[];
+  /** The first such column, or -1. */
+  firstString: number;
   /** Where an object's values are put in column order. */
   values: unknown[];
 }
@@ -57,6 +58,7 @@ export class EventWriter {
   readonly #wire: Wire;
   readonly #tables: DeclaredTable[];
   readonly #sources = new Map<string | undefined, Source>();
+  readonly #lookahead = new Lookahead();
   #lastName: unknown;
   #lastSource: Source | undefined;
   #words: Int32Array;
@@ -64,8 +66,6 @@ export class EventWriter {
   #start = 0;
   #end = 0;
   #at = 0;
-  /** What `anticipate` read. It is stored only so that the reads are not optimised away. */
-  readonly #ahead: unknown[] = new Array(LOOKAHEAD).fill(null);
 
   constructor(wire: Wire) {
     this.#wire = wire;
@@ -75,6 +75,7 @@ export class EventWriter {
 
   begin(): void {
     this.#at = this.#start;
+    this.#lookahead.forget();
     this.#words = this.#wire.words();
   }
 
@@ -83,23 +84,10 @@ export class EventWriter {
     if (this.#end - this.#start > KEPT_WORDS) this.#resize(KEPT_WORDS);
   }
 
-  /**
-   * Brings the next events' rows, then a string of each, into the processor's cache. Writing a row is mostly waiting for
-   * them, and in loops this tight the waits overlap.
-   */
+  /** Reads ahead in a batch, guessing that its next events are for the same table as the last. */
   anticipate(events: readonly unknown[], from: number): void {
-    const [ahead, source] = [this.#ahead, this.#lastSource];
-    const column = source?.keepsStrings.indexOf(true) ?? -1;
-    const name = source?.names[Math.max(column, 0)] ?? "";
-    const count = Math.min(LOOKAHEAD, events.length - from);
-    for (let at = 0; at < count; at++) {
-      const event = events[from + at] as Fields | undefined;
-      ahead[at] = ((event?.row ?? event?.before) as Fields | undefined)?.[name];
-    }
-    for (let at = 0; at < count; at++) {
-      const value = ahead[at];
-      ahead[at] = typeof value === "string" ? value.length : null;
-    }
+    const column = this.#lastSource?.names[Math.max(this.#lastSource.firstString, 0)];
+    if (column !== undefined) this.#lookahead.read(events, from, column, this.#wire);
   }
 
   write(event: unknown): void {
@@ -134,11 +122,13 @@ export class EventWriter {
     const position = this.#wire.port.use((port) => port.find_table(name));
     this.#words = this.#wire.words();
     const columns = this.#tables[position]?.columns ?? [];
+    const keepsStrings = columns.map((column) => /^(STRING|VARCHAR|CHAR)/.test(column.type));
     const source = {
       position,
       names: columns.map((column) => asPropertyName(column.name)),
       columns: new Map(columns.map((column, index) => [column.name, index])),
-      keepsStrings: columns.map((column) => /^(STRING|VARCHAR|CHAR)/.test(column.type)),
+      keepsStrings,
+      firstString: keepsStrings.indexOf(true),
       values: columns.map(() => undefined),
     };
     this.#sources.set(name, source);
@@ -151,7 +141,7 @@ export class EventWriter {
   }
 
   /** Writes an object that has every column in order, each a small integer or a known string. It gives up on others. */
-  #usualRow(row: unknown, { names, keepsStrings }: Source): boolean {
+  #usualRow(row: unknown, { names, keepsStrings, firstString }: Source): boolean {
     const words = this.#words;
     const width = names.length;
     let at = this.#at;
@@ -161,7 +151,10 @@ export class EventWriter {
     for (const name in row) {
       if (names[column] !== name) return false;
       const value = (row as Fields)[name];
-      if (typeof value === "number" && fitsHead(value)) {
+      const foreseen = column === firstString ? this.#lookahead.take(value) : undefined;
+      if (foreseen !== undefined) {
+        words[at++] = (foreseen << Head.TagBits) | Tag.String;
+      } else if (typeof value === "number" && fitsHead(value)) {
         words[at++] = (value << Head.TagBits) | Tag.Integer;
       } else {
         const id = typeof value === "string" && keepsStrings[column] ? this.#wire.ids[value] : undefined;

@@ -2,7 +2,8 @@
 import { checkArgument, checkOptions, count, describe, listOf, oneOf, text } from "./arguments.js";
 import { Handle, recover } from "./engine.js";
 import { ChangelogError } from "./error.js";
-import { EventWriter, LOOKAHEAD } from "./event-writer.js";
+import { EventWriter } from "./event-writer.js";
+import { LOOKAHEAD } from "./lookahead.js";
 import { StepReader } from "./step-reader.js";
 import type { Output, Plan, QueryOptions, Row, Step } from "./types.js";
 import { Flag, type Port, Wire } from "./wire.js";
