@@ -10,7 +10,11 @@ pub struct RowsByKey(Slots<Row>);
 impl RowsByKey {
     #[inline(always)]
     fn find(&self, hash: u32, key: KeyOf) -> Option<(usize, &Row)> {
-        self.0.find(hash, |held| key.is_shared_by(held))
+        self.0.find(
+            hash,
+            #[inline(always)]
+            |held| key.is_shared_by(held),
+        )
     }
 
     pub fn anticipate(&self, hashes: &[u32]) {
@@ -30,6 +34,15 @@ impl RowsByKey {
         }
         self.0.add(hash, row.clone());
         None
+    }
+
+    /// Puts a row in the place of the one with its key, if that one has the values of `old`.
+    pub fn replace(&mut self, old: KeyOf, row: &Row, columns: &[usize]) -> bool {
+        let key = KeyOf(row, columns);
+        match self.find(hash_of(&key), key) {
+            Some((slot, held)) if old.is_shared_by(held) => self.0.replace(slot, row.clone()).is_some(),
+            _ => false,
+        }
     }
 
     pub fn remove(&mut self, key: KeyOf) -> Option<Row> {

@@ -41,7 +41,7 @@ impl<'a> Upcoming<'a> {
     pub fn hashes(&mut self, key: &[usize]) -> &[u32] {
         self.hashes.clear();
         for row in &self.rows {
-            push(&mut self.hashes, hash_of(&KeyOf(row, key)));
+            push(&mut self.hashes, if let [only] = key { hash_of(&row[*only]) } else { hash_of(&KeyOf(row, key)) });
         }
         &self.hashes
     }

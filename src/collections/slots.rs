@@ -21,7 +21,7 @@ pub fn touch_all<T>(items: &[T], touch: impl Fn(&T) -> usize) {
 
 #[derive(Clone)]
 pub struct Slots<T> {
-    /// None, or a power of two of them, of which a quarter or more are empty.
+    /// None, or a power of two of them, of which half or more are empty.
     slots: Box<[Option<(NonZeroU32, T)>]>,
     filled: usize,
 }
@@ -87,7 +87,7 @@ impl<T> Slots<T> {
     /// Adds an item, whether or not an equal one is there.
     pub fn add(&mut self, hash: u32, item: T) {
         self.filled += 1;
-        if 4 * self.filled > 3 * self.slots.len() {
+        if 2 * self.filled > self.slots.len() {
             self.grow();
         }
         self.place(NonZeroU32::MIN | hash, item);

@@ -105,6 +105,11 @@ impl SourceTable {
             );
         }
         self.translate(table.source, action, &mut |kind, row| push(changes, Change { kind, row: row.clone() }));
+        if let (Rows::Keyed { key, physical, rows }, [before, after]) = (&mut self.rows, changes.as_slice())
+            && rows.replace(KeyOf(&before.row, physical), &after.row, key)
+        {
+            return None;
+        }
         let mut first_odd = None;
         for change in changes.iter() {
             if !self.track(table.source, change) {
