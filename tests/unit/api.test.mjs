@@ -175,3 +175,40 @@ test("strings stay right across large batches, sweeps and other queries' growth"
     assert.deepEqual([steps[n].upsert[0].row, single.apply(event).upsert[0].row], [row, row]);
   }
 });
+
+test("a batch of object rows gives what its events give one by one, whatever is read ahead", (t) => {
+  const sql = `CREATE TABLE a (id INT PRIMARY KEY NOT ENFORCED, name STRING, note STRING);
+    CREATE TABLE b (name STRING, id INT);
+    SELECT name, COUNT(*) FROM (SELECT name FROM a UNION ALL SELECT name FROM b) GROUP BY name`;
+  const [batched, single] = [open(t, sql), open(t, sql)];
+  // Each note is new and soon deleted, so that ids are swept and given out again.
+  const row = (id, name) => ({ id, name: id % 11 ? `user${name % 7}` : null, note: `${id}`.repeat(500) });
+  const events = Array.from({ length: 3000 }, (_, id) => [
+    { table: "a", op: "insert", row: id % 5 ? row(id, id) : Object.values(row(id, id)) },
+    { table: "b", op: "insert", row: { id, name: `user${id % 13}` } },
+    { table: "a", op: "update", before: row(id, id), after: row(id, id + 1) },
+    { table: "a", op: "delete", row: row(id, id + 1) },
+  ]).flat();
+  for (let start = 0; start < events.length; start += 999) {
+    const batch = events.slice(start, start + 999);
+    const expected = batch.map((event) => single.apply(event));
+    assert.deepEqual(batched.applyAll(batch), expected);
+    assert.ok(expected.every((step) => !step.warnings));
+  }
+
+  const [sound, table] = [events[4], batched.table()];
+  for (const unsound of [null, 7, { ...sound, row: null }, { ...sound, row: { ...sound.row, id: null } }]) {
+    assert.throws(() => batched.applyAll([sound, unsound, sound]), { code: "input", event: 1 });
+  }
+  assert.deepEqual(batched.table(), table);
+});
+
+test("an update whose old row is not the one held gets a warning", (t) => {
+  const query = open(t, "CREATE TABLE t (id INT PRIMARY KEY NOT ENFORCED, n INT); SELECT * FROM t");
+  const update = (before, after) => query.apply({ op: "update", before, after }).warnings?.map(({ code }) => code);
+  query.applyAll([insert(1, 10), insert(2, 20)]);
+  assert.equal(update([1, 10], [1, 11]), undefined);
+  assert.deepEqual(update([1, 10], [1, 12]), ["event.absent-row"]);
+  assert.deepEqual(update([1, 12], [2, 20]), ["event.repeated-key"]);
+  assert.equal(update([2, 20], [3, 20]), undefined);
+});

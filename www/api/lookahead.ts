@@ -1,6 +1,6 @@
 /**
- * Finds the ids of a batch's next strings before their rows are written. Writing a row is mostly waiting for memory: for
- * the row, for its string, and for the string's id. In loops this tight, the waits of many rows overlap.
+ * Finds the ids of a batch's next strings before their rows are written. Writing a row is mostly waiting for memory:
+ * for the row, for its string, and for the string's id. In loops this tight, the waits of many rows overlap.
  */
 import type { Wire } from "./wire.js";
 

@@ -27,10 +27,10 @@ export const READ_RULES = {
 };
 
 /**
- * The last query that was freed, and the last run. Once a class has no instance, V8 throws away the code that it optimised for that class,
+ * Held only to stay alive. Once a class has no instance left, V8 throws away the code that it optimised for that class,
  * and the next query would start slowly again.
  */
-const lastFreed: object[] = [];
+const lastFreed: { query?: ContinuousQuery; run?: Session } = {};
 
 /** A running query: give it events, and it returns the changes to its result. Call `free` when done with it. */
 export class ContinuousQuery {
@@ -79,7 +79,7 @@ export class ContinuousQuery {
   /** Releases the query's memory. A second call does nothing. */
   free(): void {
     this.#session.free();
-    lastFreed[0] = this;
+    lastFreed.query = this;
   }
 }
 
@@ -96,6 +96,6 @@ export function run(sql: string, events: Iterable<Event> | string, options: RunO
     return { ...finish(session.applyRead()), input };
   } finally {
     session.free();
-    lastFreed[1] = session;
+    lastFreed.run = session;
   }
 }
