@@ -204,7 +204,7 @@ test("a batch of object rows gives what its events give one by one, whatever is 
 });
 
 test("an update whose old row is not the one held gets a warning", (t) => {
-  const query = open(t, "CREATE TABLE t (id INT PRIMARY KEY NOT ENFORCED, n INT); SELECT * FROM t");
+  const query = open(t, "CREATE TABLE t (id INT PRIMARY KEY NOT ENFORCED, n INT); SELECT n FROM t");
   const update = (before, after) => query.apply({ op: "update", before, after }).warnings?.map(({ code }) => code);
   query.applyAll([insert(1, 10), insert(2, 20)]);
   assert.equal(update([1, 10], [1, 11]), undefined);
