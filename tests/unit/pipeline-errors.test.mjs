@@ -3,6 +3,8 @@ import { before, test } from "node:test";
 
 import { init, pipeline } from "changelog-playground";
 
+import { importSource } from "../support/source.mjs";
+
 const refusal = (code, text) => (error) => {
   assert.deepEqual([error.name, error.code], ["ChangelogError", code], error.message);
   assert(`${error.message}; ${error.hint}`.includes(text), `${error.message}; ${error.hint}`);
@@ -84,4 +86,19 @@ test("partition checks its arguments", () => {
   assert.throws(() => pipeline.partition("murmur2", "1", 4), refusal("invalid", "`hash` must be one of"));
   assert.throws(() => pipeline.partition("kafka_murmur2", 1, 4), refusal("invalid", "`key` must be text"));
   assert.throws(() => pipeline.partition("kafka_murmur2", "1", 0), refusal("invalid", "`partitions`"));
+});
+
+test("the engine takes every value that the page offers, unless another setting conflicts with it", async () => {
+  const { SETTINGS } = await importSource("www/views/model/settings.ts");
+  const offers = Object.entries(SETTINGS).flatMap(([name, { values = [] }]) => values.map((value) => [name, value]));
+  const isRefusedOutright = ([name, value]) => {
+    try {
+      pipeline.replay({ [name]: value }, []);
+      return false;
+    } catch ({ code, message }) {
+      return code === "limit" || /no setting|must be (one of|a whole number)/.test(message);
+    }
+  };
+  assert(offers.length > 100);
+  assert.deepEqual([...offers, ["max.states", 2_000_000]].filter(isRefusedOutright), [["max.states", 2_000_000]]);
 });

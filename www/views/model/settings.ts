@@ -107,7 +107,7 @@ export const SETTINGS: Record<SettingName, Setting> = {
     when: (settings) => elasticsearch(settings) && settings.version_type !== "internal",
   },
 
-  "max.states": { group: "search", values: [10_000, 300_000, 2_000_000], replication: true },
+  "max.states": { group: "search", values: [10_000, 300_000, 1_000_000], replication: true },
 };
 
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
