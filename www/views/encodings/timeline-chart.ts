@@ -58,9 +58,9 @@ export function timelineChart(locale: Locale, chart: Chart, seek: (step: number)
     const state = firedAt === undefined ? words.open : words.firedAt(firedAt);
     return html`<span
       class="window ${firedAt === undefined ? "info" : "good"}"
-      title="${spellTime(start)} – ${spellTime(end)}"
+      title="${state} · ${spellTime(start)} – ${spellTime(end)}"
       ${cssProperties({ ...left(start), width: `${axis.at(end) - axis.at(start)}%` })}
-      >${state} · ${axis.label(start)}–${axis.label(end)}</span
+      ><span>${state}</span> <span>· ${axis.label(start)}–${axis.label(end)}</span></span
     >`;
   };
   const row = (point: TimelinePoint): TemplateResult => {

@@ -34,7 +34,12 @@ export const chartStyles = css`
   .windows {
     height: 26px;
   }
+  /* Bounds that do not fit wrap out of sight, since the axis shows them too. */
   .window {
+    display: flex;
+    flex-wrap: wrap;
+    column-gap: 0.3em;
+    height: 22px;
     padding: 0 6px;
     overflow: hidden;
     border: 1px solid var(--tone);
@@ -43,6 +48,9 @@ export const chartStyles = css`
     background: color-mix(in srgb, var(--tone) 10%, var(--cp-surface));
     color: var(--tone);
     line-height: 20px;
+  }
+  .window span {
+    overflow: hidden;
     text-overflow: ellipsis;
   }
   .window.info {
