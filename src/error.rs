@@ -81,6 +81,17 @@ impl Error {
         self
     }
 
+    /// A failure with another code or message and the same hint, but no place.
+    pub(crate) fn reworded(&self, code: ErrorCode, message: String) -> Error {
+        Error(Box::new(Details { code, message, hint: self.0.hint.clone(), span: None }))
+    }
+
+    /// The same failure, for when its place is in another text than the one that is blamed.
+    pub(crate) fn without_place(mut self) -> Error {
+        self.0.span = None;
+        self
+    }
+
     /// Hints at the candidate that `name` most likely misspells, if one is close.
     pub(crate) fn suggesting<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Error {
         match closest(name, &mut candidates.into_iter()) {

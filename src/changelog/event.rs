@@ -1,6 +1,6 @@
 //! What happens to a source table.
 
-use super::Change;
+use super::{Change, Kind};
 use crate::types::Row;
 
 /// One thing that happens to one table.
@@ -33,4 +33,21 @@ pub enum Action {
     Message(Change),
     /// Moves the table's watermark to this many milliseconds since 1970.
     Watermark(i64),
+}
+
+impl Action {
+    /// In Flink's notation, whatever the table holds.
+    pub(crate) fn messages(&self) -> Vec<Change> {
+        let change = |kind, row: &Row| Change { kind, row: row.clone() };
+        match self {
+            Action::Insert(row) => vec![change(Kind::Insert, row)],
+            Action::Upsert(row) => vec![change(Kind::UpdateAfter, row)],
+            Action::Delete(row) => vec![change(Kind::Delete, row)],
+            Action::Update { before, after } => {
+                vec![change(Kind::UpdateBefore, before), change(Kind::UpdateAfter, after)]
+            }
+            Action::Message(message) => vec![message.clone()],
+            Action::Watermark(_) => Vec::new(),
+        }
+    }
 }

@@ -25,6 +25,14 @@ pub trait Gather: Iterator + Sized {
         })
     }
 
+    /// As `flatten`.
+    fn flat<Part>(self) -> impl Iterator<Item = Part>
+    where
+        Self::Item: IntoIterator<Item = Part>,
+    {
+        self.spread(|parts| parts)
+    }
+
     /// As `chain`, for an iterator that stays at its end.
     fn followed_by(mut self, rest: impl IntoIterator<Item = Self::Item>) -> impl Iterator<Item = Self::Item> {
         let mut rest = rest.into_iter();

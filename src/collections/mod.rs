@@ -16,7 +16,7 @@ pub use hash::{Mixer, hash_of};
 pub use map::{Equivalent, Map, Table};
 pub use shared::Shared;
 pub use slots::{LOOKAHEAD, Slots, touch_all};
-pub use sort::sort_by;
+pub use sort::{sort_by, sort_distinct};
 pub use sorted::{SortedList, SortedMap};
 
 /// `Vec::push` without the call, for the path of every event.

@@ -3,10 +3,9 @@
 use super::read::catalog::Catalog;
 use super::read::printed::closing_bracket;
 use super::read::{InputFormat, ReadOptions, read};
-use super::reworded;
 use super::write::typed_text;
 use crate::collections::Gather;
-use crate::error::{Result, error};
+use crate::error::{Error, Result, error};
 use crate::types::{InputColumn, Table, excerpt};
 
 /// An event as a form holds it. `None` is NULL.
@@ -42,7 +41,7 @@ pub fn append_event(text: &str, tables: &[Table], event: &NewEvent, options: &Re
     };
     let alone = ReadOptions { format: Some(InputFormat::Changes), ..options.clone() };
     // The line is not in the text yet, so a failure has no place.
-    read(&line, tables, &alone).map_err(|failure| reworded(&failure, failure.code(), failure.message().to_owned()))?;
+    read(&line, tables, &alone).map_err(Error::without_place)?;
     let end = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let gap = if text.is_empty() || text.ends_with(['\n', '\r']) { "" } else { end };
     Ok(format!("{text}{gap}{line}{end}"))

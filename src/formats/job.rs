@@ -2,7 +2,6 @@
 
 use super::read::{ReadEvent, ReadOptions, read};
 use super::write::{Encoding, OutputFormat, Target, Writer};
-use crate::changelog::{Change, Kind};
 use crate::error::{Result, Span, error};
 use crate::query::{Options, Plan, Query, SinkChoice};
 
@@ -43,10 +42,7 @@ pub fn write_changelog(job: &Job, stream: Stream, format: OutputFormat, name: Op
         match stream {
             Stream::Append | Stream::Retract => writer.write(&step.retract)?,
             Stream::Sink => writer.write(&step.sink)?,
-            Stream::Upsert => step.upsert.iter().try_for_each(|upsert| {
-                let kind = if upsert.deletes { Kind::Delete } else { Kind::UpdateAfter };
-                writer.write(&[Change { kind, row: upsert.row.clone() }])
-            })?,
+            Stream::Upsert => step.upsert.iter().try_for_each(|upsert| writer.write(&[upsert.to_change()]))?,
         }
     }
     Ok(writer.finish())

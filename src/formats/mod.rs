@@ -18,21 +18,11 @@ pub use read::{DateOrder, DecimalMark, InputFormat, ReadEvent, ReadOptions, Read
 pub use write::{Dialect, OutputFormat, SinkRecord, cell_text, is_finite_number, redis_argument, sink_record};
 
 use crate::collections::Gather;
-use crate::error::{Error, ErrorCode};
 
 impl crate::Query {
     /// Reads events for this query's tables from text in any supported format.
     pub fn read_events(&self, text: &str) -> crate::Result<Vec<crate::Event>> {
         let reading = read(text, self.tables(), &read::ReadOptions::default())?;
         Ok(reading.events.into_iter().map(|read| read.event).gather())
-    }
-}
-
-/// A failure with another code or message and the same hint, but no place.
-fn reworded(failure: &Error, code: ErrorCode, message: String) -> Error {
-    let reworded = Error::new(code, format_args!("{message}"));
-    match failure.hint() {
-        Some(hint) => reworded.with_hint(hint),
-        None => reworded,
     }
 }

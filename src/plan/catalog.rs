@@ -115,9 +115,7 @@ impl Catalog {
             };
             column.metadata.is_none() || !definition.columns.iter().any(is_virtual)
         };
-        let written = table.columns.iter().filter(is_written);
-        let sink_columns =
-            written.map(|column| Field { name: column.name.clone(), data_type: column.data_type.clone() }).gather();
+        let sink_columns = table.columns.iter().filter(is_written).map(InputColumn::field).gather();
         self.names.push((texts(&create.name), Entry::Table(self.tables.len())));
         self.tables.push(DeclaredTable { table, connector, plan, sink_columns, definition });
         Ok(())

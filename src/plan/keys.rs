@@ -173,12 +173,7 @@ fn join_facts(join: &Join, inputs: &[Node], kind: KeyKind) -> Facts {
         |side: usize, facts: &Facts| facts.keys.iter().any(|key| is_within(key, &join.key_columns(side)));
     let keeps_keys =
         [matches_once(1, &right) && !join.kind.preserves(1), matches_once(0, &left) && !join.kind.preserves(0)];
-    right
-        .keys
-        .iter_mut()
-        .spread(|parts| parts)
-        .followed_by(&mut right.fixed)
-        .for_each(|column| *column += inputs[0].width());
+    right.keys.iter_mut().flat().followed_by(&mut right.fixed).for_each(|column| *column += inputs[0].width());
     let pairs =
         left.keys.iter().spread(|one| right.keys.iter().map(move |other| [one.clone(), other.clone()].concat()));
     let mut joined = Facts { keys: pairs.gather(), fixed: Vec::new() };

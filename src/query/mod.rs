@@ -15,7 +15,7 @@ pub use report::{
 };
 
 use self::result::ResultTable;
-use self::source::SourceTable;
+pub(crate) use self::source::SourceTable;
 use crate::changelog::{Action, Change, Event, Upcoming};
 use crate::collections::{Gather, clear};
 use crate::error::{Error, ErrorCode, Result, error};

@@ -33,7 +33,7 @@ impl ResultTable {
             ResultTable::Keyed(table) => {
                 let Some(repeated) = table.apply(&step.retract, &mut step.upsert) else { return };
                 let columns: Vec<&str> =
-                    plan.upsert_key.iter().spread(|parts| parts).map(|column| &*plan.columns[*column].name).gather();
+                    plan.upsert_key.iter().flat().map(|column| &*plan.columns[*column].name).gather();
                 let sentence = Sentence::new(
                     "key-not-unique",
                     "The key ({columns}) is not unique: several rows have `{key}`, and an upsert receiver keeps only the last written.",

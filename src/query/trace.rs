@@ -3,7 +3,7 @@
 use super::summary::summarize;
 use super::{NodeTrace, Query, Trace, TracedMessage, WindowSpan};
 use crate::changelog::{Change, Event};
-use crate::collections::{Gather, sort_by};
+use crate::collections::{Gather, sort_distinct};
 use crate::operators::{Dataflow, NO_WATERMARK, Notes};
 use crate::plan::{Node, Op, Role};
 
@@ -48,8 +48,7 @@ impl Query {
 
 /// In order, and once each: several operators may hold one window.
 fn spans(mut windows: Vec<(i64, i64)>) -> Vec<WindowSpan> {
-    sort_by(&mut windows, Ord::cmp);
-    windows.dedup();
+    sort_distinct(&mut windows);
     windows.into_iter().map(|(start, end)| WindowSpan { start: start as f64, end: end as f64 }).gather()
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::stream::Stream;
-use super::{Cells, Replay, SHOWN_MESSAGES, cells, key_cells, messages_of};
+use super::{Cells, Replay, SHOWN_MESSAGES, cells, key_cells};
 use crate::changelog::{Action, Change, Kind};
 use crate::collections::Gather;
 use crate::formats::ReadEvent;
@@ -116,7 +116,7 @@ impl Replay {
             Action::Message(_) => ("message", None),
             Action::Watermark(millis) => ("watermark", Some(Value::timestamp(millis).to_string())),
         };
-        let messages = messages(&messages_of(event), &self.inputs[event.table].columns, &[]);
+        let messages = messages(&event.action.messages(), &self.inputs[event.table].columns, &[]);
         BandEvent { table: &self.tables()[event.table].name, line: *line, op, messages, time }
     }
 }

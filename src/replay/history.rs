@@ -1,12 +1,8 @@
 //! Every row that a table has held, with the steps between which it held it.
 
-use crate::changelog::{Change, Kind};
-use crate::collections::{Gather, Map};
-use crate::types::{Field, Row, Value};
-
-pub fn project(row: &[Value], key: &[usize]) -> Row {
-    key.iter().map(|position| row[*position].clone()).gather()
-}
+use crate::changelog::{Change, KeyOf, Kind};
+use crate::collections::Map;
+use crate::types::{Field, Row};
 
 pub struct Version {
     pub row: Row,
@@ -57,7 +53,7 @@ impl History {
         let mut vacated_by_key: Map<Row, usize> = Map::default();
         let mut vacated_by_update = None;
         for Change { kind, row } in changes {
-            let key = self.key.as_ref().map(|key| project(row, key));
+            let key = self.key.as_ref().map(|key| KeyOf(row, key).to_row());
             let identity = key.clone().filter(|_| self.overwrites).unwrap_or_else(|| row.clone());
             let vacated = if self.overwrites || !kind.adds() { self.remove(&identity, step) } else { None };
             if kind.adds() {

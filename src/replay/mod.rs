@@ -15,7 +15,7 @@ mod tests;
 
 use serde::Serialize;
 
-use crate::changelog::{Action, Change, Event, Kind};
+use crate::changelog::{KeyOf, Upsert};
 use crate::collections::{Gather, Map, PushAll};
 use crate::error::{Error, Result, Span, error};
 use crate::formats::ReadEvent;
@@ -25,7 +25,7 @@ use crate::sentence::Warning;
 use crate::types::{DataType, Field, Row, SourceKind, Table, Value};
 use checkpoints::Checkpoints;
 pub use frame::TableId;
-use history::{History, project};
+use history::History;
 use stream::Stream;
 
 /// The most messages that are shown for one event, in a band or on an edge.
@@ -160,29 +160,23 @@ impl Replay {
                 self.steps += 1;
                 self.checkpoints.offer(self.steps, self.events.len(), &self.query);
             }
-            Err(cause) => {
-                // Its own place, if it has one, is in the SQL.
-                let error = Error::new(cause.code(), format_args!("{}", cause.message())).at(place);
-                self.failure = Some(cause.hint().into_iter().fold(error, Error::with_hint));
-            }
+            // Its own place, if it has one, is in the SQL.
+            Err(cause) => self.failure = Some(cause.without_place().at(place)),
         }
     }
 
     fn run_next(&mut self, place: Span) -> Result<()> {
         let (event, number) = (&self.events[self.steps].event, self.steps + 1);
         let streams = [Some(&self.retract), self.upsert.as_ref(), self.flink_upsert.as_ref(), self.sink.as_ref()];
-        if streams.into_iter().spread(|parts| parts).any(|stream| stream.sent(self.steps) > limits::REPLAY_MESSAGES) {
+        if streams.into_iter().flat().any(|stream| stream.sent(self.steps) > limits::REPLAY_MESSAGES) {
             return Err(too_long(limits::REPLAY_MESSAGES, "messages"));
         }
 
         let step = self.query.apply(event)?;
-        self.inputs[event.table].apply(number, &messages_of(event));
+        self.inputs[event.table].apply(number, &event.action.messages());
         self.retract.push(&step.retract);
         if let Some(stream) = &mut self.upsert {
-            let kind = |deletes| if deletes { Kind::Delete } else { Kind::UpdateAfter };
-            let changes =
-                step.upsert.iter().map(|upsert| Change { kind: kind(upsert.deletes), row: upsert.row.clone() });
-            stream.push(&changes.gather::<Vec<_>>());
+            stream.push(&step.upsert.iter().map(Upsert::to_change).gather::<Vec<_>>());
         }
         if let Some(stream) = &mut self.sink {
             stream.push(&step.sink);
@@ -207,9 +201,9 @@ impl Replay {
         let (Some(counts), Some(key)) = (&mut self.key_counts, &plan.upsert_key) else { return };
         let changes = self.retract.at(step);
         for change in changes {
-            *counts.get_or_default(project(&change.row, key)) += if change.kind.adds() { 1 } else { -1 };
+            *KeyOf(&change.row, key).entry_in(counts) += if change.kind.adds() { 1 } else { -1 };
         }
-        if let Some(change) = changes.iter().find(|change| counts.get(&project(&change.row, key)) > Some(&1)) {
+        if let Some(change) = changes.iter().find(|change| counts.get(&KeyOf(&change.row, key)) > Some(&1)) {
             self.key_collision = Some(KeyAtStep { step, key: key_cells(&change.row, &plan.columns, key) });
             self.key_counts = None;
         }
@@ -230,23 +224,8 @@ fn too_long(limit: usize, what: &str) -> Error {
 }
 
 fn input_history(table: &Table) -> History {
-    let fields =
-        table.columns.iter().map(|input| Field { name: input.name.clone(), data_type: input.data_type.clone() });
     match table.primary_key.clone() {
-        Some(key) if table.source != SourceKind::Append => History::keyed(fields.gather(), key),
-        _ => History::bag(fields.gather(), None),
-    }
-}
-
-/// An event in Flink's notation.
-fn messages_of(event: &Event) -> Vec<Change> {
-    let change = |kind, row: &Row| Change { kind, row: row.clone() };
-    match &event.action {
-        Action::Insert(row) => vec![change(Kind::Insert, row)],
-        Action::Upsert(row) => vec![change(Kind::UpdateAfter, row)],
-        Action::Delete(row) => vec![change(Kind::Delete, row)],
-        Action::Update { before, after } => vec![change(Kind::UpdateBefore, before), change(Kind::UpdateAfter, after)],
-        Action::Message(message) => vec![message.clone()],
-        Action::Watermark(_) => Vec::new(),
+        Some(key) if table.source != SourceKind::Append => History::keyed(table.fields(), key),
+        _ => History::bag(table.fields(), None),
     }
 }

@@ -1,7 +1,7 @@
 //! The messages of one encoding, step by step, and the table that their receiver holds.
 
-use super::history::{History, project};
-use crate::changelog::{Change, Kind};
+use super::history::History;
+use crate::changelog::{Change, KeyOf, Kind};
 use crate::collections::Map;
 use crate::types::Row;
 
@@ -41,9 +41,9 @@ impl Stream {
         let mut added_later: Map<Row, usize> = Map::default();
         for (position, change) in changes.iter().enumerate().rev() {
             if change.kind.adds() {
-                added_later.insert(project(&change.row, key), position);
+                added_later.insert(KeyOf(&change.row, key).to_row(), position);
             } else if change.kind == Kind::Delete {
-                gaps[position] = added_later.contains_key(&project(&change.row, key));
+                gaps[position] = added_later.contains_key(&KeyOf(&change.row, key));
             }
         }
         gaps

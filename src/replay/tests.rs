@@ -1,5 +1,6 @@
 use super::listing::{Fault, RowChange, TablePage};
 use super::*;
+use crate::changelog::Kind;
 use crate::formats::{self, ReadOptions};
 
 const CLICKS: &str = "CREATE TABLE clicks (name STRING, url STRING);";

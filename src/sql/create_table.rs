@@ -86,13 +86,13 @@ impl Parser<'_> {
             if table.watermark.replace((column, self.expr()?)).is_some() {
                 return Err(error!(Invalid, "a table has only one watermark").at(self.since(start)));
             }
-        } else if self.at_primary_key()? {
+        } else if self.eat_primary_key()? {
             let columns = self.names()?;
             self.finish_primary_key(table, columns, start)?;
         } else {
             let column = ColumnDefinition { name: self.name()?, kind: self.column_kind()? };
             let start = self.peek().span;
-            if self.at_primary_key()? {
+            if self.eat_primary_key()? {
                 self.finish_primary_key(table, vec![column.name.clone()], start)?;
             }
             self.skip_comment()?;
@@ -114,7 +114,7 @@ impl Parser<'_> {
     }
 
     /// Takes `[CONSTRAINT name] PRIMARY KEY`, if it is there.
-    fn at_primary_key(&mut self) -> Result<bool> {
+    fn eat_primary_key(&mut self) -> Result<bool> {
         if self.at_ahead(2, "PRIMARY KEY|UNIQUE") && self.eat("CONSTRAINT") {
             self.name()?;
         }

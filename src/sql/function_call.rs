@@ -65,19 +65,19 @@ impl Parser<'_> {
             _ if self.at(")") || (name == "COUNT" && self.eat("*")) => Ok(Vec::new()),
             "EXTRACT" => {
                 let unit = self.time_unit()?;
-                self.followed_by(unit, &["FROM"])
+                self.with_arguments_after(unit, &["FROM"])
             }
             "TIMESTAMPADD" | "TIMESTAMPDIFF" => {
                 let unit = self.time_unit()?;
-                self.followed_by(unit, &[])
+                self.with_arguments_after(unit, &[])
             }
             "FLOOR" | "CEIL" | "CEILING" => {
                 let value = self.expr()?;
-                if self.eat("TO") { Ok(vec![value, self.time_unit()?]) } else { self.followed_by(value, &[]) }
+                if self.eat("TO") { Ok(vec![value, self.time_unit()?]) } else { self.with_arguments_after(value, &[]) }
             }
-            "POSITION" => self.arithmetic().and_then(|sought| self.followed_by(sought, &["IN", "FROM"])),
-            "SUBSTRING" => self.expr().and_then(|text| self.followed_by(text, &["FROM", "FOR"])),
-            "OVERLAY" => self.expr().and_then(|text| self.followed_by(text, &["PLACING", "FROM", "FOR"])),
+            "POSITION" => self.arithmetic().and_then(|sought| self.with_arguments_after(sought, &["IN", "FROM"])),
+            "SUBSTRING" => self.expr().and_then(|text| self.with_arguments_after(text, &["FROM", "FOR"])),
+            "OVERLAY" => self.expr().and_then(|text| self.with_arguments_after(text, &["PLACING", "FROM", "FOR"])),
             "TRIM" => self.trim_arguments(),
             "JSON_VALUE" | "JSON_QUERY" | "JSON_EXISTS" => self.json_path_arguments(name),
             _ => {
@@ -92,7 +92,7 @@ impl Parser<'_> {
     }
 
     /// The rest of the arguments, each after a comma or after its keyword.
-    fn followed_by(&mut self, first: Expr, keywords: &[&str]) -> Result<Vec<Expr>> {
+    fn with_arguments_after(&mut self, first: Expr, keywords: &[&str]) -> Result<Vec<Expr>> {
         let mut arguments = vec![first];
         while self.eat(",") || keywords.get(arguments.len() - 1).is_some_and(|keyword| self.eat(keyword)) {
             arguments.push(self.expr()?);

@@ -197,7 +197,7 @@ impl Parser<'_> {
         }
         if self.eat("PARTITION") {
             self.expect("BY")?;
-            window.partition_by = self.list(Self::expr_or_list)?.into_iter().spread(|parts| parts).gather();
+            window.partition_by = self.list(Self::expr_or_list)?.into_iter().flat().gather();
         }
         window.order_by = self.order_by()?;
         if let Some(unit) = self.choose("ROWS|RANGE") {

@@ -1,6 +1,7 @@
 //! A declared table, as the readers of events see it.
 
-use super::DataType;
+use super::{DataType, Field};
+use crate::collections::Gather;
 
 /// Which changes a table's connector can deliver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -23,6 +24,12 @@ pub struct InputColumn {
     pub metadata: Option<String>,
 }
 
+impl InputColumn {
+    pub fn field(&self) -> Field {
+        Field { name: self.name.clone(), data_type: self.data_type.clone() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     /// The last part of the declared name.
@@ -42,6 +49,10 @@ pub struct Table {
 }
 
 impl Table {
+    pub fn fields(&self) -> Vec<Field> {
+        self.columns.iter().map(InputColumn::field).gather()
+    }
+
     pub fn option(&self, key: &str) -> Option<&str> {
         self.options.iter().rfind(|(known, _)| known == key).map(|(_, value)| value.as_str())
     }

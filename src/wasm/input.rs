@@ -5,7 +5,7 @@ use crate::collections::{Gather, LOOKAHEAD, Map, push, touch_all};
 use super::strings::Strings;
 use super::wire::{MAX_SAFE_INTEGER, TAG_BITS, operation, tag};
 use crate::changelog::{Action, Change, Event, Kind};
-use crate::error::{Error, Result, error};
+use crate::error::{Error, ErrorCode, Result, error};
 use crate::types::{Blank, DataType, Field, InputColumn, Row, Table, TypeKind, Value, excerpt, time, try_row};
 
 /// A guess at the length of the events that are anticipated at once.
@@ -259,11 +259,7 @@ fn mismatch(tag: u32, payload: f64, text: &str, data_type: &DataType) -> Error {
 #[cold]
 fn within(part: &str, name: &str, cause: &Error) -> Error {
     let quote = if name.is_empty() { "" } else { "`" };
-    let error = error!(Input, "{part}{quote}{name}{quote}: {}", cause.message());
-    match cause.hint() {
-        Some(hint) => error.with_hint(hint),
-        None => error,
-    }
+    cause.reworded(ErrorCode::Input, format!("{part}{quote}{name}{quote}: {}", cause.message()))
 }
 
 fn with_columns(error: Error, table: &Table) -> Error {

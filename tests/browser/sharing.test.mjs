@@ -169,7 +169,7 @@ test("a damaged link, an oversized one and a later format each get their message
   await page.getByRole("alert").getByText("This link is damaged.").waitFor();
   await showsResult(playground(page), FIRST_RESULT);
   await page.goto(session.server.url + link({ sql: " ".repeat(200 << 20) }));
-  await page.getByRole("alert").getByText("more than 16 MB").waitFor();
+  await page.getByRole("alert").getByText("more than 16 MiB").waitFor();
   await page.goto(session.server.url + link({ version: 2 }));
   await page.getByRole("alert").getByText("a later release").waitFor();
   await showsResult(playground(page), FIRST_RESULT);

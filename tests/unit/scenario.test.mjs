@@ -42,7 +42,7 @@ test("a link that unpacks past the limit is refused, and one just within it open
   const ofSize = (bytes) => pack(`{"sql":"${" ".repeat(bytes - 10)}"}`);
   assert.equal((await readLink(ofSize(LINK_BYTES))).sql.length, LINK_BYTES - 10);
   for (const bytes of [LINK_BYTES + 1, 8 * LINK_BYTES]) {
-    await assert.rejects(readLink(ofSize(bytes)), { name: "ChangelogError", code: "limit", message: /16 MB/ });
+    await assert.rejects(readLink(ofSize(bytes)), { name: "ChangelogError", code: "limit", message: /16 MiB/ });
   }
 });
 

@@ -7,7 +7,7 @@ export interface DecodedText {
   encoding: string;
 }
 
-/** The engine takes 64 MB of UTF-8, which is twice as much in UTF-16. */
+/** The engine takes 64 MiB of UTF-8, which is twice as much in UTF-16. */
 const MOST_BYTES = 128 * 2 ** 20;
 const BYTES_LOOKED_AT = 4096;
 
@@ -92,7 +92,7 @@ function looksChinese(bytes: Uint8Array): boolean {
  */
 export function decodeText(bytes: Uint8Array, encoding?: string): DecodedText {
   if (bytes.length > MOST_BYTES) {
-    throw new ChangelogError("limit", `the file is larger than ${MOST_BYTES / 2 ** 20} MB`);
+    throw new ChangelogError("limit", `the file is larger than ${MOST_BYTES / 2 ** 20} MiB`);
   }
   const [, file, hint] = SIGNATURES.find(([start]) => startsWith(bytes, start)) ?? [];
   if (file && hint) throw new ChangelogError("input", `the file is ${file}`, { hint });

@@ -158,12 +158,11 @@ export interface Receiver {
 export interface SinkRecord extends SinkMessage {
   /** The operator that caused it. */
   operator: string;
-  /** A Kafka record (a `null` value is a tombstone), a JDBC statement, a printed line, or a `-U` that is dropped. */
+  /** A Kafka record (a `null` value is a tombstone), a JDBC statement or a printed line. */
   record:
     | { type: "kafka"; key: string | null; value: string | null }
     | { type: "statement"; sql: string }
-    | { type: "line"; text: string }
-    | { type: "ignored" };
+    | { type: "line"; text: string };
 }
 
 /** Everything at one step. Each table's page holds its first changed row, else its first fault, else its start. */

@@ -2,12 +2,10 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 
+import type { Cell } from "../api/types.js";
 import { icon, type IconName } from "./icons.js";
 
 export type Tone = "good" | "bad" | "warn" | "info" | "neutral";
-
-/** A value as the engine spells it; `null` is NULL. */
-export type Cell = string | null;
 
 const TONE_ICONS: Record<Tone, IconName> = {
   good: "check",

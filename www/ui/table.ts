@@ -1,8 +1,9 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 
+import type { Cell } from "../api/types.js";
 import { uiWords } from "../i18n/en/ui.js";
 import type { Locale } from "../i18n/locale.js";
-import { cell, narrowed, pill, shortened, type Cell, type Tone } from "./parts.js";
+import { cell, narrowed, pill, shortened, type Tone } from "./parts.js";
 
 const MARK_TONES = {
   added: "good",

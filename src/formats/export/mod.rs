@@ -8,11 +8,11 @@ use serde::Serialize;
 use super::job::Job;
 use super::read::ReadEvent;
 use super::write::{CdcFormat, Edit, Editor, Encoding, Target, cdc_message, json_row, push_line};
-use crate::changelog::{Action, Change, Kind};
 use crate::collections::Gather;
 use crate::error::Result;
+use crate::query::SourceTable;
 use crate::sentence::Warning;
-use crate::types::{Field, Row, SourceKind, Table};
+use crate::types::{SourceKind, Table};
 
 #[derive(Debug, Serialize)]
 pub struct FlinkExport {
@@ -59,28 +59,17 @@ fn file_name(table: &Table, position: usize, taken: &[File]) -> String {
     if is_usable { name } else { format!("table-{position}.json") }
 }
 
-pub(super) fn messages(action: &Action) -> Vec<Change> {
-    let change = |kind, row: &Row| Change { kind, row: row.clone() };
-    match action {
-        Action::Insert(row) | Action::Upsert(row) => vec![change(Kind::Insert, row)],
-        Action::Delete(row) => vec![change(Kind::Delete, row)],
-        Action::Update { before, after } => vec![change(Kind::UpdateBefore, before), change(Kind::UpdateAfter, after)],
-        Action::Message(message) => vec![message.clone()],
-        Action::Watermark(_) => Vec::new(),
-    }
-}
-
 /// Upserts are written with the rows that they replace, since a file cannot be an upsert source.
 fn data(table: &Table, position: usize, events: &[ReadEvent]) -> Result<String> {
-    let field =
-        |column: &crate::types::InputColumn| Field { name: column.name.clone(), data_type: column.data_type.clone() };
-    let columns: Vec<Field> = table.columns.iter().map(field).gather();
+    let columns = table.fields();
     let target = Target { name: &table.name, columns: &columns, encoding: Encoding::Retract, key: &[] };
     let removes_repeats = table.source == SourceKind::Upsert;
     let mut editor = Editor::new(table.primary_key.as_deref().filter(|_| removes_repeats));
-    let mut text = String::new();
+    let (mut source, mut text) = (SourceTable::new(table, false), String::new());
     for read in events.iter().filter(|read| read.event.table == position) {
-        for edit in editor.edits(&messages(&read.event.action)) {
+        let mut messages = Vec::new();
+        source.apply(table, &read.event.action, &mut messages);
+        for edit in editor.edits(&messages) {
             let line = match &edit {
                 Edit { after: Some(row), .. } if table.source == SourceKind::Append => json_row(row, &columns),
                 _ => cdc_message(CdcFormat::Debezium, &edit, &target),

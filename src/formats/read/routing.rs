@@ -204,6 +204,6 @@ fn unsharded(name: &str) -> &str {
 
 /// The name under which a message's table is reported as skipped.
 pub fn source_name(envelope: &Envelope) -> String {
-    let names = [envelope.database(), envelope.table()].into_iter().spread(|parts| parts);
+    let names = [envelope.database(), envelope.table()].into_iter().flat();
     excerpt(&names.gather::<Vec<_>>().join("."))
 }

@@ -7,7 +7,6 @@ use super::values::{Converter, Site};
 use super::{metadata, printed};
 use crate::collections::Gather;
 use crate::error::{Error, Result, error};
-use crate::formats::reworded;
 use crate::sentence::Sentence;
 use crate::types::{InputColumn, Row, SourceKind, Table, Value, excerpt};
 
@@ -24,7 +23,7 @@ pub struct RowReader<'a> {
 type Slots<'c> = Vec<Option<Cell<'c>>>;
 
 fn in_column(failure: Error, column: &str) -> Error {
-    reworded(&failure, failure.code(), format!("column `{}`: {}", excerpt(column), failure.message()))
+    failure.reworded(failure.code(), format!("column `{}`: {}", excerpt(column), failure.message()))
 }
 
 impl<'a> RowReader<'a> {

@@ -3,6 +3,7 @@
 use super::*;
 use crate::formats::export::FlinkExport;
 use crate::query::{Options, Query};
+use crate::types::Value;
 
 fn job<'a>(sql: &'a str, events: &'a str) -> Job<'a> {
     Job { sql, events, reading: ReadOptions::default(), options: Options::default() }
@@ -30,6 +31,22 @@ fn the_script_reads_files_and_has_the_slips_mended_that_flink_would_refuse() {
     assert!(!script.text.contains("secret"));
     assert_eq!((data.name.as_str(), data.text.lines().count()), ("t.json", 3));
     assert!(data.text.contains(r#"{"before":{"user":"a","n":2},"after":null"#), "{}", data.text);
+}
+
+#[test]
+fn the_exported_file_gives_the_same_table_as_the_events() {
+    let table = |sql: &str, events: &str| {
+        let mut query = Query::new(sql, &Options::default()).unwrap();
+        query.read_events(events).unwrap().iter().for_each(|event| _ = query.apply(event).unwrap());
+        query.table()
+    };
+    let events = "*[1, 10]\n*[2, 5]\n*[1, 20]\n-U[2, 5] +U[3, 5]\n*[3, 7]\n-D[1, 20]\n*[1, 100]";
+    for options in ["", "WITH ('connector' = 'upsert-kafka')", "WITH ('format' = 'maxwell-json')"] {
+        let sql = format!("CREATE TABLE t (id INT PRIMARY KEY NOT ENFORCED, n INT) {options}; SELECT SUM(n) FROM t");
+        let files = export_to_flink(&job(&sql, events), None).unwrap().files;
+        assert_eq!(table(&sql, events), [[Value::Int(107)].into()]);
+        assert_eq!(table(&files[0].text, &files[1].text), table(&sql, events), "{options}");
+    }
 }
 
 #[test]

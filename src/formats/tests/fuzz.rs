@@ -120,12 +120,12 @@ fn check(text: &str, tables: &[Table], options: &ReadOptions) -> bool {
     for ReadEvent { event, line } in events {
         assert!(lines.contains(&line));
         let table = &tables[event.table..=event.table];
-        for change in crate::formats::export::messages(&event.action) {
+        for change in event.action.messages() {
             // A value of the wrong type or out of its range would not survive being written and read.
             let printed = written(OutputFormat::Print, &table[0], Encoding::Retract, &[vec![change.clone()]]);
             let again = read(&printed, table, &ReadOptions::default())
                 .unwrap_or_else(|failure| panic!("{failure} in {printed}"));
-            assert_eq!(crate::formats::export::messages(&again.events[0].event.action), [change]);
+            assert_eq!(again.events[0].event.action.messages(), [change]);
         }
     }
     true

@@ -42,9 +42,7 @@ pub fn changelog(random: &mut Random, table: &Table, encoding: Encoding) -> Vec<
 }
 
 pub fn written(format: OutputFormat, table: &Table, encoding: Encoding, changelog: &[Vec<Change>]) -> String {
-    let columns =
-        table.columns.iter().map(|column| Field { name: column.name.clone(), data_type: column.data_type.clone() });
-    let columns: Vec<Field> = columns.collect();
+    let columns = table.fields();
     let mut writer = Writer::new(format, Target { name: "t", columns: &columns, encoding, key: &[0] });
     changelog.iter().for_each(|changes| writer.write(changes).unwrap());
     writer.finish()
@@ -69,8 +67,7 @@ fn assert_round_trips(columns: &str, seeds: u64, formats: &[(OutputFormat, Input
                 let reading = read(&text, &tables, &ReadOptions::default())
                     .unwrap_or_else(|failure| panic!("{failure} in:\n{text}"));
                 assert_eq!(reading.summary.format, *input, "{text}");
-                let changes =
-                    reading.events.iter().flat_map(|read| crate::formats::export::messages(&read.event.action));
+                let changes = reading.events.iter().flat_map(|read| read.event.action.messages());
                 let found = signed(changes, encoding);
                 assert_eq!(found.len(), expected.len(), "{text}");
                 found.iter().zip(&expected).for_each(|(found, expected)| assert_eq!(found, expected, "{text}"));

@@ -1,8 +1,8 @@
 //! Messages as the inserts, updates and deletes that a database would log.
 
-use crate::changelog::{Change, Kind};
-use crate::collections::{Gather, Map};
-use crate::types::{Row, Value};
+use crate::changelog::{Change, KeyOf, Kind};
+use crate::collections::Map;
+use crate::types::Row;
 
 /// A row that comes, goes or is replaced.
 pub struct Edit {
@@ -16,7 +16,7 @@ pub struct Edit {
 pub struct Editor {
     /// The key of an upsert stream.
     key: Option<Vec<usize>>,
-    by_key: Map<Vec<Value>, Row>,
+    by_key: Map<Row, Row>,
     copies: Map<Row, usize>,
 }
 
@@ -45,9 +45,12 @@ impl Editor {
     fn edit(&mut self, Change { kind, row }: &Change) -> Option<Edit> {
         let after = kind.adds().then(|| row.clone());
         if let Some(key) = &self.key {
-            let key: Vec<Value> = key.iter().map(|at| row[*at].clone()).gather();
-            let before =
-                if kind.adds() { self.by_key.insert(key, row.clone()) } else { Some(self.by_key.remove(&key)?) };
+            let key = KeyOf(row, key);
+            let before = if kind.adds() {
+                self.by_key.insert(key.to_row(), row.clone())
+            } else {
+                Some(self.by_key.remove(&key)?)
+            };
             return Some(Edit { before, after, copies_left: 0 });
         }
         let copies = self.copies.get_or_default(row.clone());

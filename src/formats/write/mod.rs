@@ -146,7 +146,7 @@ impl<'a> Writer<'a> {
 
 pub(super) fn push_line(text: &mut String, line: &str) -> Result<()> {
     if text.len() + line.len() > limits::OUTPUT_BYTES {
-        return Err(error!(Limit, "the output is larger than {} MB", limits::OUTPUT_BYTES >> 20));
+        return Err(error!(Limit, "the output is larger than {} MiB", limits::OUTPUT_BYTES >> 20));
     }
     text.push_str(line);
     text.push('\n');

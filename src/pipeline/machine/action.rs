@@ -132,7 +132,7 @@ impl Action {
             }
             _ => {
                 let Subject { partition, broker, task, .. } = self.subject(state);
-                [partition, broker, task].into_iter().spread(|parts| parts).map(u16::from).gather()
+                [partition, broker, task].into_iter().flat().map(u16::from).gather()
             }
         };
         numbers.iter().fold(self.verb().to_owned(), |id, number| format!("{id}:{number}"))

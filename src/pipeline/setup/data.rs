@@ -147,7 +147,7 @@ impl Data {
 
     pub(super) fn find_key(&self, names: Option<Vec<String>>) -> Result<Option<Vec<usize>>> {
         let mut positions = Vec::new();
-        for name in names.iter().spread(|parts| parts) {
+        for name in names.iter().flat() {
             positions.push(self.columns.iter().position(|column| column == name).ok_or_else(|| {
                 error!(Invalid, "`data.key` names `{name}`, which is not a column")
                     .suggesting(name, self.columns.iter().map(String::as_str))

@@ -23,7 +23,7 @@ impl Story<'_> {
             "settings": model.config.effective.clone(),
             "table": data.table.as_str(),
             "columns": Json::list(data.columns.iter().map(String::as_str)),
-            "key": Json::list(data.key.iter().spread(|parts| parts).map(|column| data.columns[*column].as_str())),
+            "key": Json::list(data.key.iter().flat().map(|column| data.columns[*column].as_str())),
             "changes": object! { "carried": data.changes.len(), "more": data.has_more },
             "records": Json::list((0..model.record_count()).map(|record| self.draw_record(record))),
             "step": self.step,

@@ -5,7 +5,7 @@ use super::grouping::{Calls, aggregate_value};
 use super::scalar::find_calls;
 use super::scope::Stage;
 use super::select::sort_key;
-use crate::collections::{Gather, PushAll, sort_by};
+use crate::collections::{Gather, PushAll, sort_distinct};
 use crate::error::{Result, error};
 use crate::plan::build::Extension;
 use crate::plan::node::{Frame, Op, Over};
@@ -57,8 +57,7 @@ impl Binder<'_> {
         for key in &spec.partition_by {
             partition.push(input.position_of(self.bind_plain(stage, key, "PARTITION BY")?));
         }
-        sort_by(&mut partition, Ord::cmp);
-        partition.dedup();
+        sort_distinct(&mut partition);
         for item in &spec.order_by {
             order.push(sort_key(item, input.position_of(self.bind_plain(stage, &item.expr, "an OVER's ORDER BY")?)));
         }

@@ -3,7 +3,7 @@
 //! Flink decides this by estimated cost. Its estimates favour it when one side has a single row for each join key and
 //! the other is a table with a primary key, so that is the rule here.
 
-use crate::collections::{Gather, sort_by};
+use crate::collections::{Gather, sort_distinct};
 use crate::plan::aggregates::AggregateCall;
 use crate::plan::aggregates::AggregateFunction::{Count, Max, Min, Sum};
 use crate::plan::build::join_columns;
@@ -18,8 +18,7 @@ pub fn split_across_join(aggregate: &mut Aggregate, input: &mut Node) -> bool {
     let grouped_by = [0, 1].map(|side| {
         let own = aggregate.keys.iter().map(|key| locate(*key)).filter(|(of, _)| *of == side).map(|(_, column)| column);
         let mut columns: Vec<usize> = own.followed_by(join.key_columns(side)).gather();
-        sort_by(&mut columns, Ord::cmp);
-        columns.dedup();
+        sort_distinct(&mut columns);
         columns
     });
     let Some(many) = side_to_aggregate(aggregate, join, &input.inputs, &grouped_by) else { return false };

@@ -3,7 +3,7 @@
 
 use super::calc::{picked_columns, tidy};
 use super::needless::without_operator;
-use crate::collections::{Gather, PushAll, sort_by};
+use crate::collections::{Gather, PushAll, sort_distinct};
 use crate::expr::Expr;
 use crate::plan::aggregates::AggregateCall;
 use crate::plan::keys;
@@ -26,8 +26,7 @@ pub fn keep(mut node: Node, wanted: &[usize]) -> Node {
     let widths: Vec<usize> = node.inputs.iter().map(Node::width).gather();
     visit_input_columns(&mut node.op, &widths, &widths, &mut |side, column| needed[side].push(*column));
     for (input, needed) in node.inputs.iter_mut().zip(&mut needed) {
-        sort_by(needed, Ord::cmp);
-        needed.dedup();
+        sort_distinct(needed);
         *input = keep(input.take(), needed);
     }
     let narrowed: Vec<usize> = needed.iter().map(Vec::len).gather();
@@ -105,9 +104,7 @@ fn held_whole(node: &Node) -> Vec<(usize, usize)> {
         Op::Union | Op::Replicate | Op::Unnest(_) => all().gather(),
         Op::Rank(rank) if rank.is_limit => all().gather(),
         Op::Normalize(normalize) if normalize.is_shared => all().gather(),
-        Op::Rank(_) => {
-            keys::unique_keys(node.input()).into_iter().spread(|parts| parts).map(|column| (0, column)).gather()
-        }
+        Op::Rank(_) => keys::unique_keys(node.input()).into_iter().flat().map(|column| (0, column)).gather(),
         _ => Vec::new(),
     }
 }
@@ -131,7 +128,7 @@ fn visit_input_columns(op: &mut Op, before: &[usize], after: &[usize], visit: &m
             exprs.push_all(calc.filter.iter_mut().followed_by(&mut calc.projection));
             own.push_all(&mut calc.held);
         }
-        Op::Expand(projections) => exprs.push_all(projections.iter_mut().spread(|parts| parts)),
+        Op::Expand(projections) => exprs.push_all(projections.iter_mut().flat()),
         Op::Unnest(unnest) => exprs.push(&mut unnest.collection),
         Op::Normalize(normalize) => {
             own.push_all(&mut normalize.key);

@@ -37,5 +37,4 @@ export const explainWords = catalog("explain", {
   gaps: "A key is deleted and then written again, so a reader of the sink can find it missing:",
   keyMissing: "key briefly missing",
   tombstone: "tombstone",
-  ignored: "ignored",
 });

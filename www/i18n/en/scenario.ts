@@ -5,9 +5,9 @@ export type Details = Partial<Record<"field" | "expected" | "cause" | "name" | "
 
 const problems = {
   damagedLink: () => "This link is damaged. It was probably cut short when it was copied: ask for it again.",
-  linkTooLarge: ({ limit }: Details) => `This link unpacks to more than ${limit} MB, which is the limit.`,
+  linkTooLarge: ({ limit }: Details) => `This link unpacks to more than ${limit} MiB, which is the limit.`,
   tooLargeToLink: () => "This scenario is too large for a link. Save it as a file instead.",
-  fileTooLarge: ({ limit }: Details) => `A scenario file may hold ${limit} MB at most.`,
+  fileTooLarge: ({ limit }: Details) => `A scenario file may hold ${limit} MiB at most.`,
   tooDeep: ({ limit }: Details) => `This scenario nests more than ${limit} levels deep.`,
   notUnicode: () => "This file is not UTF-8 text, so it is not a scenario.",
   notJson: ({ cause }: Details) => `This is not a scenario, as it is not valid JSON: ${cause}`,

@@ -57,9 +57,9 @@ export const header: Translation<typeof headerWords> = {
 
 export const scenario: Translation<typeof scenarioWords> = {
   damagedLink: () => "链接已损坏，多半是复制时被截断了，请重新索取。",
-  linkTooLarge: ({ limit }) => `链接解压后超过了 ${limit} MB 的上限。`,
+  linkTooLarge: ({ limit }) => `链接解压后超过了 ${limit} MiB 的上限。`,
   tooLargeToLink: () => "这个场景太大，放不进链接，请保存为文件。",
-  fileTooLarge: ({ limit }) => `场景文件最大为 ${limit} MB。`,
+  fileTooLarge: ({ limit }) => `场景文件最大为 ${limit} MiB。`,
   tooDeep: ({ limit }) => `场景的嵌套超过了 ${limit} 层。`,
   notUnicode: () => "这个文件不是 UTF-8 文本，因此不是场景。",
   notJson: ({ cause }) => `这不是场景，因为它不是合法的 JSON：${cause}`,

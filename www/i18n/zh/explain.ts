@@ -35,5 +35,4 @@ export const explain: Translation<typeof explainWords> = {
   gaps: "有的键先被删除再被写入，此时读取 Sink 可能查不到它：",
   keyMissing: "键短暂缺失",
   tombstone: "墓碑消息",
-  ignored: "被忽略",
 };

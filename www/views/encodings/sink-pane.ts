@@ -124,7 +124,6 @@ class SinkPane extends Widget {
     return html`<div class="row record">
       ${kindBadge(kind)} <code>${text()}</code>
       ${record.type === "kafka" && record.value === null ? pill("bad", words.tombstone) : nothing}
-      ${record.type === "ignored" ? pill("neutral", words.ignored) : nothing}
       ${gap ? pill("warn", words.keyMissing) : nothing}
       <span class="muted small">${operator}</span>
     </div>`;

@@ -6,7 +6,6 @@ use crate::expr::{Context, Expr, ExprKind};
 use crate::formats::read::record::Cell;
 use crate::formats::read::rows::RowReader;
 use crate::formats::read::syntax::dml::{self, Expression};
-use crate::formats::reworded;
 use crate::formats::tokens::{self, Token, TokenKind};
 use crate::formats::write::{Dialect, json_text};
 use crate::sql::ast::{QueryBody, SelectItem, StatementKind};
@@ -121,7 +120,7 @@ fn evaluate(expr: &Expr, row: &[Value]) -> Result<Value> {
 /// The failure's place is in the rewritten expression, so only its cause is kept.
 fn as_input_error(failure: Error) -> Error {
     let code = if failure.code() == ErrorCode::Limit { ErrorCode::Limit } else { ErrorCode::Input };
-    reworded(&failure, code, failure.message().to_owned())
+    failure.reworded(code, failure.message().to_owned())
 }
 
 fn bind(tokens: &[Token], proposed: Option<&[Value]>, rows: &RowReader) -> Result<Expr> {

@@ -116,7 +116,7 @@ impl Database {
 
 fn duplicate_key(row: &[Value], rows: &RowReader) -> Error {
     let table = &rows.catalog.tables[rows.table];
-    let key: Vec<String> = table.primary_key.iter().spread(|parts| parts).map(|at| row[*at].to_string()).gather();
+    let key: Vec<String> = table.primary_key.iter().flat().map(|at| row[*at].to_string()).gather();
     error!(Input, "`{}` already has a row with the key ({})", table.name, excerpt(&key.join(", ")))
         .with_hint("a database would refuse this; use UPDATE or REPLACE INTO to change that row")
 }

@@ -1,5 +1,6 @@
 //! The rows of one source table, in the order they came, found by key.
 
+use crate::changelog::KeyOf;
 use crate::collections::{Gather, Map};
 use crate::types::{Row, SourceKind, Table, Value};
 
@@ -8,7 +9,7 @@ pub struct Store {
     key: Vec<usize>,
     is_unique: bool,
     /// Each row and its number of copies. A deleted row stays, with none, so that the others keep their order.
-    rows: Map<Vec<Value>, (Row, usize)>,
+    rows: Map<Row, (Row, usize)>,
     deleted: usize,
 }
 
@@ -25,31 +26,26 @@ impl Store {
         }
     }
 
-    fn key_of(&self, row: &[Value]) -> Vec<Value> {
-        self.key.iter().map(|at| row[*at].clone()).gather()
-    }
-
     /// The row that holds this one's primary key.
     pub fn with_key_of(&self, row: &[Value]) -> Option<&Row> {
-        let (holder, copies) = self.rows.get(&self.key_of(row)).filter(|_| self.is_unique)?;
+        let (holder, copies) = self.rows.get(&KeyOf(row, &self.key)).filter(|_| self.is_unique)?;
         (*copies > 0).then_some(holder)
     }
 
     pub fn put(&mut self, row: Row) {
-        let entry = self.rows.get_or_add(self.key_of(&row), || (row.clone(), 0));
-        *entry = (row, if self.is_unique { 1 } else { entry.1 + 1 });
+        let at = KeyOf(&row, &self.key).index_in(&mut self.rows, || (row.clone(), 0));
+        self.rows[at] = (row, if self.is_unique { 1 } else { self.rows[at].1 + 1 });
     }
 
     pub fn replace(&mut self, before: &[Value], after: Row) {
-        if !self.is_unique || self.key_of(before) != self.key_of(&after) {
+        if !self.is_unique || !KeyOf(before, &self.key).is_shared_by(&after) {
             self.remove(before);
         }
         self.put(after);
     }
 
     pub fn remove(&mut self, row: &[Value]) {
-        let key = self.key_of(row);
-        if let Some((_, copies)) = self.rows.get_mut(&key) {
+        if let Some((_, copies)) = self.rows.get_mut(&KeyOf(row, &self.key)) {
             *copies = copies.saturating_sub(1);
             self.deleted += 1;
         }
@@ -62,7 +58,7 @@ impl Store {
     /// The rows that may have these values in these columns: one at most if they give the whole key.
     pub fn candidates(&self, equalities: &[(usize, Value)]) -> impl Iterator<Item = (&Row, usize)> {
         let given = |at: &usize| equalities.iter().find(|(column, _)| column == at).map(|(_, value)| value.clone());
-        let range = match self.key.iter().map(given).gather::<Option<Vec<Value>>>() {
+        let range = match self.key.iter().map(given).gather::<Option<Row>>() {
             Some(key) => self.rows.position(&key).map_or(0..0, |at| at..at + 1),
             None => 0..self.rows.len(),
         };

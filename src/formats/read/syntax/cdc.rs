@@ -107,7 +107,7 @@ pub fn read_message(format: InputFormat, value: Json, line: u32, consumer: &mut 
     if envelope.message.0.len() > limits::MESSAGE_FIELDS {
         return Err(error!(Limit, "a message has more than {} fields beside its rows", limits::MESSAGE_FIELDS));
     }
-    [envelope.database(), envelope.table()].iter().spread(|parts| parts).try_for_each(|name| check_name(name))?;
+    [envelope.database(), envelope.table()].iter().flat().try_for_each(|name| check_name(name))?;
     let mut reader = MessageReader { envelope: &envelope, line, consumer };
     match format {
         InputFormat::Debezium => reader.debezium(),

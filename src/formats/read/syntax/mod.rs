@@ -76,7 +76,7 @@ impl Syntax {
 /// Counting lines refuses most inputs with too many events at once, where reading up to the limit takes seconds.
 fn check_size(text: &str) -> Result<()> {
     if text.len() > limits::INPUT_BYTES {
-        return Err(error!(Limit, "the input is larger than {} MB", limits::INPUT_BYTES >> 20));
+        return Err(error!(Limit, "the input is larger than {} MiB", limits::INPUT_BYTES >> 20));
     }
     let (mut lines, mut starts_line) = (0, true);
     for byte in text.as_bytes() {

@@ -100,7 +100,7 @@ impl Converter {
 
     fn text(&mut self, text: &str, data_type: &DataType, site: Site) -> Result<Value> {
         if text.len() > limits::STRING_BYTES {
-            return Err(error!(Limit, "a value is longer than {} MB", limits::STRING_BYTES >> 20));
+            return Err(error!(Limit, "a value is longer than {} MiB", limits::STRING_BYTES >> 20));
         }
         let kind = &data_type.kind;
         if kind.is_text() {
