@@ -75,7 +75,7 @@ pub const BYTES_PER_ROW_OF_WORK: usize = 32;
 /// All that the engine holds at once, for every query together.
 pub const MEMORY_BYTES: usize = 1 << 30;
 
-/// Bytes allocated and not yet freed. The wasm build's allocator counts them; elsewhere this stays zero.
+/// Bytes allocated and not yet freed, by whole slabs. The wasm build's allocator counts them; elsewhere this stays zero.
 pub static LIVE_BYTES: AtomicUsize = AtomicUsize::new(0);
 
 #[inline(always)]

@@ -5,6 +5,8 @@ mod gather;
 mod hash;
 mod map;
 mod shared;
+#[cfg(any(test, target_arch = "wasm32"))]
+mod slabs;
 mod slots;
 mod sort;
 mod sorted;
@@ -15,6 +17,8 @@ pub use gather::{Gather, Gathered, PushAll};
 pub use hash::{Mixer, hash_of};
 pub use map::{Equivalent, Map, Table};
 pub use shared::Shared;
+#[cfg(target_arch = "wasm32")]
+pub use slabs::{GRAIN, Slabs};
 pub use slots::{LOOKAHEAD, Slots, touch_all};
 pub use sort::{sort_by, sort_distinct};
 pub use sorted::{SortedList, SortedMap};

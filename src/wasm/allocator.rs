@@ -1,31 +1,19 @@
-//! The allocator. It counts live bytes for the memory limit, and keeps freed small blocks at hand, since every event
-//! allocates and frees a few rows.
+//! The allocator. Small blocks come from slabs, and whatever the system gives is counted for the memory limit.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::arch::wasm32::memory_size;
-use std::cell::Cell;
-use std::ptr::null_mut;
+use std::cell::{Cell, UnsafeCell};
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::collections::{GRAIN, Slabs};
 use crate::limits::LIVE_BYTES;
 
-/// The alignment of every small block, and the step between their sizes.
-const GRAIN: usize = 8;
-const CLASSES: usize = 32;
-/// Past this many spare blocks of one size, they go back to the system's allocator to be merged.
-const SPARES_PER_CLASS: usize = 4096;
+const SMALL_SIZES: usize = 32;
 const PAGE_BYTES: usize = 1 << 16;
 
-/// Free blocks of one size, each holding the address of the next.
-struct Spares {
-    first: Cell<*mut u8>,
-    count: Cell<usize>,
-}
-
 struct Allocator {
-    classes: [Spares; CLASSES],
-    /// The size of the memory when it was last seen, in pages.
-    pages: Cell<usize>,
+    small: [UnsafeCell<Slabs>; SMALL_SIZES],
+    system: CountedSystem,
 }
 
 // SAFETY: without the atomics feature, wasm has one thread.
@@ -34,32 +22,73 @@ unsafe impl Sync for Allocator {}
 
 #[global_allocator]
 static ALLOCATOR: Allocator = Allocator {
-    classes: [const { Spares { first: Cell::new(null_mut()), count: Cell::new(0) } }; CLASSES],
-    pages: Cell::new(0),
+    small: [const { UnsafeCell::new(Slabs::EMPTY) }; SMALL_SIZES],
+    system: CountedSystem { pages: Cell::new(0) },
 };
 
-/// What is really asked of the system, so that any block of a class can stand in for another.
-#[inline]
-fn rounded(size: usize, align: usize) -> Layout {
-    // SAFETY: the alignment is a layout's or a power of two, and no size that wasm can allocate overflows.
-    unsafe { Layout::from_size_align_unchecked(size.next_multiple_of(GRAIN), align.max(GRAIN)) }
+impl Allocator {
+    /// The slabs for a layout and the size of their blocks, if it is small.
+    #[inline(always)]
+    fn slabs(&self, layout: Layout) -> Option<(*mut Slabs, usize)> {
+        let position = (layout.size() - 1) / GRAIN;
+        if position >= SMALL_SIZES || layout.align() > GRAIN {
+            return None;
+        }
+        Some((self.small[position].get(), (position + 1) * GRAIN))
+    }
 }
 
-impl Allocator {
-    #[inline]
-    fn spares(&self, layout: Layout) -> Option<&Spares> {
-        self.classes.get((layout.size() - 1) / GRAIN).filter(|_| layout.align() <= GRAIN)
+// SAFETY: a block's layout alone decides where it comes from and where it returns. Nothing that the slabs call
+// allocates, so they are never borrowed twice.
+unsafe impl GlobalAlloc for Allocator {
+    #[inline(never)]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        match self.slabs(layout) {
+            Some((slabs, size)) => unsafe { (*slabs).take(size, &self.system) },
+            None => unsafe { self.system.alloc(layout) },
+        }
     }
 
+    #[inline(never)]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        match self.slabs(layout) {
+            Some((slabs, size)) => unsafe { (*slabs).give_back(block, size, &self.system) },
+            None => unsafe { self.system.dealloc(block, layout) },
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        unsafe {
+            let resized = Layout::from_size_align_unchecked(size, layout.align());
+            if self.slabs(layout).is_none() && self.slabs(resized).is_none() {
+                return self.system.realloc(block, layout, size);
+            }
+            let moved = self.alloc(resized);
+            if !moved.is_null() {
+                moved.copy_from_nonoverlapping(block, size.min(layout.size()));
+                self.dealloc(block, layout);
+            }
+            moved
+        }
+    }
+}
+
+struct CountedSystem {
+    /// The size of the memory when it was last seen, in pages.
+    pages: Cell<usize>,
+}
+
+impl CountedSystem {
     /// The system's allocator grows the memory a page at a time, and a JavaScript engine may collect garbage at each
     /// growth. So once it has grown, it is made to grow by a quarter.
     fn grow_ahead(&self) {
         if memory_size::<0>() == self.pages.get() {
             return;
         }
-        let ahead = rounded(memory_size::<0>() / 4 * PAGE_BYTES + GRAIN, GRAIN);
-        // SAFETY: the size is not zero, and the block is freed with its own layout.
+        // SAFETY: the size is neither zero nor more than a quarter of all memory, and the block is freed with its layout.
         unsafe {
+            let ahead = Layout::from_size_align_unchecked(memory_size::<0>() / 4 * PAGE_BYTES + GRAIN, GRAIN);
             let block = System.alloc(ahead);
             if !block.is_null() {
                 System.dealloc(block, ahead);
@@ -69,39 +98,23 @@ impl Allocator {
     }
 }
 
-// SAFETY: every block comes from `System` and returns to it with its rounded layout, which is the same throughout a
-// class. A spare block is in no other use, and is large enough and aligned to hold a pointer.
-unsafe impl GlobalAlloc for Allocator {
+// SAFETY: every call is passed on to `System` as it is.
+unsafe impl GlobalAlloc for CountedSystem {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         LIVE_BYTES.fetch_add(layout.size(), Relaxed);
-        match self.spares(layout) {
-            Some(spares) if spares.count.get() > 0 => {
-                spares.count.set(spares.count.get() - 1);
-                spares.first.replace(unsafe { spares.first.get().cast::<*mut u8>().read() })
-            }
-            _ => {
-                self.grow_ahead();
-                unsafe { System.alloc(rounded(layout.size(), layout.align())) }
-            }
-        }
+        self.grow_ahead();
+        unsafe { System.alloc(layout) }
     }
 
     #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         LIVE_BYTES.fetch_sub(layout.size(), Relaxed);
-        match self.spares(layout) {
-            Some(spares) if spares.count.get() < SPARES_PER_CLASS => {
-                spares.count.set(spares.count.get() + 1);
-                unsafe { block.cast::<*mut u8>().write(spares.first.replace(block)) }
-            }
-            _ => unsafe { System.dealloc(block, rounded(layout.size(), layout.align())) },
-        }
+        unsafe { System.dealloc(block, layout) }
     }
 
-    #[inline(never)]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         LIVE_BYTES.fetch_add(size.wrapping_sub(layout.size()), Relaxed);
-        unsafe { System.realloc(block, rounded(layout.size(), layout.align()), size.next_multiple_of(GRAIN)) }
+        unsafe { System.realloc(block, layout, size) }
     }
 }

@@ -1,7 +1,7 @@
 // Seeded streams of changes, each with its query and the result that it must end with.
 
 /**
- * @typedef {{ id: number, group: string | number, amount: number }} Item
+ * @typedef {{ id: number, group: string | number, amount: number }} Item one that is only counted has no amount
  * @typedef {{ before?: Item, after?: Item }} Edit an insert, an update or a delete
  * @typedef {{ id: number, name: string }} User
  * @typedef {(string | number)[]} ResultRow
@@ -60,7 +60,11 @@ export function workload(query, events, changing) {
   const below = seeded(QUERIES.indexOf(query) + 1);
   const everyone = Array.from({ length: events / EVENTS_PER_GROUP[query] }, (_, id) => ({ id, name: `user${id}` }));
   const groups = everyone.map((user) => (query === "join" ? user.id : user.name));
-  const item = (/** @type {number} */ id) => ({ id, group: groups[below(groups.length)] ?? 0, amount: below(1e6) });
+  const hasAmount = query !== "count";
+  const item = (/** @type {number} */ id) => {
+    const group = groups[below(groups.length)] ?? 0;
+    return /** @type {Item} */ (hasAmount ? { id, group, amount: below(1e6) } : { id, group });
+  };
 
   /** @type {Item[]} */
   const live = [];
@@ -77,7 +81,8 @@ export function workload(query, events, changing) {
 
   // A table with a key and no connector takes all four kinds of change.
   const key = changing ? " PRIMARY KEY NOT ENFORCED" : "";
-  const sql = `CREATE TABLE items (id INT${key}, \`group\` ${query === "join" ? "INT" : "STRING"}, amount INT);
+  const amount = hasAmount ? ", amount INT" : "";
+  const sql = `CREATE TABLE items (id INT${key}, \`group\` ${query === "join" ? "INT" : "STRING"}${amount});
     CREATE TABLE users (id INT, name STRING);
     ${SELECTS[query]}`;
   return { query, sql, users: query === "join" ? everyone : [], edits, expected: batchAnswer(query, live) };
