@@ -24,7 +24,8 @@ export const explainWords = catalog("explain", {
   advance: "Advance the watermark",
   noTimes: "No event has a time yet.",
   open: "open",
-  firedAt: (step: number) => `fired by event ${figure(step)}`,
+  fired: "fired",
+  firedBy: (step: number) => `by event ${figure(step)}`,
   late: "late, dropped",
 
   sink: "Sink",

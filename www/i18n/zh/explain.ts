@@ -22,7 +22,8 @@ export const explain: Translation<typeof explainWords> = {
   advance: "推进水位线",
   noTimes: "还没有带时间的事件。",
   open: "未触发",
-  firedAt: (step) => `由事件 ${figure(step)} 触发`,
+  fired: "已触发",
+  firedBy: (step) => `（事件 ${figure(step)}）`,
   late: "迟到，已丢弃",
 
   sink: "Sink",

@@ -55,12 +55,13 @@ export function timelineChart(locale: Locale, chart: Chart, seek: (step: number)
   const left = (time: number): Record<string, string> => ({ left: `${axis.at(time)}%` });
 
   const bar = ({ start, end, firedAt }: Bar): TemplateResult => {
-    const state = firedAt === undefined ? words.open : words.firedAt(firedAt);
+    const state = firedAt === undefined ? [words.open] : [words.fired, words.firedBy(firedAt)];
+    const pieces = [...state, `· ${axis.label(start)}–${axis.label(end)}`];
     return html`<span
       class="window ${firedAt === undefined ? "info" : "good"}"
-      title="${state} · ${spellTime(start)} – ${spellTime(end)}"
+      title="${state.join(" ")} · ${spellTime(start)} – ${spellTime(end)}"
       ${cssProperties({ ...left(start), width: `${axis.at(end) - axis.at(start)}%` })}
-      ><span>${state}</span> <span>· ${axis.label(start)}–${axis.label(end)}</span></span
+      >${pieces.map((piece) => html`<span>${piece}</span> `)}</span
     >`;
   };
   const row = (point: TimelinePoint): TemplateResult => {

@@ -34,7 +34,7 @@ export const chartStyles = css`
   .windows {
     height: 26px;
   }
-  /* Bounds that do not fit wrap out of sight, since the axis shows them too. */
+  /* The pieces of a label that do not fit wrap out of sight. */
   .window {
     display: flex;
     flex-wrap: wrap;
