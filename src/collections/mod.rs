@@ -20,7 +20,7 @@ pub use shared::Shared;
 #[cfg(target_arch = "wasm32")]
 pub use slabs::{GRAIN, Slabs};
 pub use slots::{LOOKAHEAD, Slots, touch_all};
-pub use sort::{sort_by, sort_distinct};
+pub use sort::{least_by, sort_by, sort_distinct};
 pub use sorted::{SortedList, SortedMap};
 
 /// `Vec::push` without the call, for the path of every event.

@@ -79,9 +79,24 @@ impl<T> Slots<T> {
         found
     }
 
+    /// The item that [`Slots::find`] found.
+    #[inline(always)]
+    pub fn get_mut(&mut self, slot: usize) -> Option<&mut T> {
+        if let Some((_, item)) = &mut self.slots[slot] { Some(item) } else { None }
+    }
+
+    pub fn len(&self) -> usize {
+        self.filled
+    }
+
+    /// In the order of their hashes, which must not reach the output.
+    pub fn unordered(&self) -> impl Iterator<Item = &T> {
+        self.slots.iter().filter_map(|slot| slot.as_ref().map(|(_, item)| item))
+    }
+
     /// Puts an item in the place of the one that [`Slots::find`] found, and returns that one.
     pub fn replace(&mut self, slot: usize, item: T) -> Option<T> {
-        self.slots[slot].as_mut().map(|(_, held)| std::mem::replace(held, item))
+        self.get_mut(slot).map(|held| std::mem::replace(held, item))
     }
 
     /// Adds an item, whether or not an equal one is there.

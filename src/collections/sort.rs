@@ -17,6 +17,26 @@ pub fn sort_distinct<T: Ord>(items: &mut Vec<T>) {
     items.dedup();
 }
 
+/// The least `count` items in ascending order, without sorting the rest.
+pub fn least_by<T>(items: impl Iterator<Item = T>, count: usize, compare: impl Fn(&T, &T) -> Ordering) -> Vec<T> {
+    let (mut least, mut is_full) = (Vec::new(), count == 0);
+    let trim = |least: &mut Vec<T>| {
+        sort_by(least, &compare);
+        least.truncate(count);
+    };
+    for item in items {
+        if !is_full || least[..count].last().is_some_and(|greatest| compare(&item, greatest).is_lt()) {
+            least.push(item);
+        }
+        if least.len() / 2 > count {
+            trim(&mut least);
+            is_full = true;
+        }
+    }
+    trim(&mut least);
+    least
+}
+
 /// For each position in turn, the one to swap it with.
 fn swaps(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut order: Vec<usize> = (0..length).gather();

@@ -102,6 +102,16 @@ fn sorting_is_stable() {
 }
 
 #[test]
+fn the_least_items_are_the_first_of_a_sort() {
+    let items: Vec<u32> = operations().take(3000).map(|(key, _)| key).collect();
+    let mut sorted = items.clone();
+    sorted.sort_unstable();
+    for count in [0, 1, 2, 100, 2999, usize::MAX] {
+        assert_eq!(least_by(items.iter().copied(), count, Ord::cmp), sorted[..count.min(3000)]);
+    }
+}
+
+#[test]
 fn only_a_sole_owner_may_change_shared_items() {
     let mut first = Shared::from_fn(3, |position| position as u64);
     let second = first.clone();

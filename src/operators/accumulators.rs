@@ -109,6 +109,10 @@ impl Accumulators {
         Ok(())
     }
 
+    pub fn only_count_rows(&self) -> bool {
+        self.calls.is_empty()
+    }
+
     /// Reads the first accumulator, to bring it into the processor's cache.
     #[inline(always)]
     pub fn touch(&self) -> usize {

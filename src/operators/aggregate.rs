@@ -7,40 +7,80 @@ use super::accumulators::Accumulators;
 use super::output::Output;
 use super::state::{StateView, with_column};
 use crate::changelog::{Change, KeyOf, Kind, Shown, Upcoming};
-use crate::collections::{Table, hash_of};
+use crate::collections::{Slots, hash_of, least_by, touch_all};
 use crate::error::Result;
-use crate::plan::{Aggregate, Node};
+use crate::plan::{Aggregate, AggregateCall, Node};
 use crate::sentence::Sentence;
-use crate::types::{Row, excerpt};
+use crate::types::{Row, Value, excerpt};
 
 #[derive(Clone)]
 pub struct GroupAggregate {
     spec: Rc<Aggregate>,
     names: Rc<[String]>,
     retracts: bool,
-    groups: Table<Group>,
+    groups: Slots<Group>,
 }
 
+/// It lies in its slot, so finding it waits for memory once.
 #[derive(Clone)]
 struct Group {
-    /// The group's last row. It begins with the group's key, which saves storing and visiting the key apart.
-    emitted: Row,
+    emitted: Emitted,
     accumulators: Accumulators,
+}
+
+/// What is kept of a group's last row.
+#[derive(Clone)]
+enum Emitted {
+    /// It begins with the group's key, which saves storing and visiting the key apart.
+    Row(Row),
+    /// Where the row is one key and a count of rows, making it again is faster than fetching it.
+    Key(Value),
+}
+
+impl Emitted {
+    /// Values that begin with the group's key.
+    #[inline(always)]
+    fn values(&self) -> &[Value] {
+        match self {
+            Emitted::Row(row) => row,
+            Emitted::Key(key) => std::slice::from_ref(key),
+        }
+    }
+}
+
+impl Group {
+    #[inline(always)]
+    fn last_row(&self, calls: &[AggregateCall]) -> Result<Row> {
+        match &self.emitted {
+            Emitted::Row(row) => Ok(row.clone()),
+            Emitted::Key(key) => self.accumulators.row(std::slice::from_ref(key), calls),
+        }
+    }
+
+    #[inline(always)]
+    fn touch(&self) -> usize {
+        self.accumulators.touch() + if let Emitted::Row(row) = &self.emitted { row.touch() } else { 0 }
+    }
 }
 
 impl GroupAggregate {
     pub fn new(spec: &Aggregate, node: &Node) -> GroupAggregate {
         let retracts = !node.input().mode.is_insert_only();
-        GroupAggregate { spec: spec.clone().into(), names: node.names().into(), retracts, groups: Table::default() }
+        GroupAggregate { spec: spec.clone().into(), names: node.names().into(), retracts, groups: Slots::default() }
     }
 }
 
 impl Operator for GroupAggregate {
     fn on_change(&mut self, _side: usize, Change { kind, row }: &Change, out: &mut Output) -> Result<()> {
-        let key = KeyOf(row, &self.spec.keys);
+        let (key, calls) = (KeyOf(row, &self.spec.keys), self.spec.calls.as_slice());
         let about_row = |sentence: Sentence| sentence.with("row", Shown(row));
-        let hash = hash_of(&key);
-        let Some(index) = self.groups.find(hash, |group| key.begins(&group.emitted)) else {
+        let (hash, key_width) = (hash_of(&key), key.1.len());
+        let found = self.groups.find(
+            hash,
+            #[inline(always)]
+            |group| key.begins(group.emitted.values()),
+        );
+        let Some((slot, _)) = found else {
             if !kind.adds() {
                 return out.stay_silent(|| {
                     about_row(Sentence::new(
@@ -49,18 +89,23 @@ impl Operator for GroupAggregate {
                     ))
                 });
             }
-            let (key, mut accumulators) = (key.to_row(), Accumulators::new(&self.spec.calls, self.retracts));
-            accumulators.apply(&self.spec.calls, row, true)?;
-            let first = accumulators.row(&key, &self.spec.calls)?;
-            self.groups.add(hash, Group { emitted: first.clone(), accumulators });
+            let (key, mut accumulators) = (key.to_row(), Accumulators::new(calls, self.retracts));
+            accumulators.apply(calls, row, true)?;
+            let first = accumulators.row(&key, calls)?;
+            let emitted = match &*key {
+                [only] if accumulators.only_count_rows() => Emitted::Key(only.clone()),
+                _ => Emitted::Row(first.clone()),
+            };
+            self.groups.add(hash, Group { emitted, accumulators });
             return out.send(Kind::Insert, first, || {
                 about_row(Sentence::new("aggregate.new-group", "`{row}` is the first row of its group."))
             });
         };
-        let (Group { emitted, accumulators }, key_width) = (&mut self.groups[index], self.spec.keys.len());
-        accumulators.apply(&self.spec.calls, row, kind.adds())?;
+        let Some(group) = self.groups.get_mut(slot) else { return Ok(()) };
+        let (last, Group { emitted, accumulators }) = (group.last_row(calls)?, group);
+        accumulators.apply(calls, row, kind.adds())?;
         if accumulators.rows == 0 {
-            let last = self.groups.swap_remove(index).emitted;
+            self.groups.take(slot);
             return out.send(Kind::Delete, last, || {
                 about_row(Sentence::new(
                     "aggregate.group-gone",
@@ -68,9 +113,9 @@ impl Operator for GroupAggregate {
                 ))
             });
         }
-        let current = accumulators.row(&emitted[..key_width], &self.spec.calls)?;
+        let current = accumulators.row(&last[..key_width], calls)?;
         let mut column = key_width;
-        while column < current.len() && current[column].is(&emitted[column]) {
+        while column < current.len() && current[column].is(&last[column]) {
             column += 1;
         }
         if column == current.len() {
@@ -79,7 +124,10 @@ impl Operator for GroupAggregate {
                     .with("row", Shown(&current))
             });
         }
-        out.update(std::mem::replace(emitted, current.clone()), current, |before, after| {
+        if let Emitted::Row(row) = emitted {
+            *row = current.clone();
+        }
+        out.update(last, current, |before, after| {
             Sentence::new(
                 "aggregate.update",
                 "The group's `{column}` went from {before} to {after}, so its old row is withdrawn and a new one sent.",
@@ -91,13 +139,15 @@ impl Operator for GroupAggregate {
     }
 
     fn anticipate(&self, _side: usize, upcoming: &mut Upcoming) {
-        self.groups
-            .anticipate(upcoming.hashes(&self.spec.keys), |group| group.emitted.touch() + group.accumulators.touch());
+        touch_all(&self.groups.anticipate(upcoming.hashes(&self.spec.keys)), |group| group.touch());
     }
 
     fn show_state(&self, view: &mut StateView) {
-        let rows = &mut self.groups.iter().map(|group| (group.emitted.clone(), Some(group.accumulators.rows)));
-        view.add(groups_title(), with_column(view.node.names(), "#rows"), rows);
+        let by_key = |left: &&Group, right: &&Group| left.emitted.values().cmp(right.emitted.values());
+        let rows = &mut least_by(self.groups.unordered(), view.most_rows, by_key)
+            .into_iter()
+            .filter_map(|group| Some((group.last_row(&self.spec.calls).ok()?, Some(group.accumulators.rows))));
+        view.add_first(groups_title(), with_column(view.node.names(), "#rows"), rows, self.groups.len());
     }
 }
 

@@ -39,6 +39,20 @@ impl StateView<'_> {
         self.tables.push(StateTable { title, columns, rows: shown, total });
     }
 
+    /// As [`StateView::add`], given only the first of `total` rows.
+    pub fn add_first(
+        &mut self,
+        title: Sentence,
+        columns: Vec<String>,
+        rows: &mut dyn Iterator<Item = StateRow>,
+        total: usize,
+    ) {
+        self.add(title, columns, rows);
+        if let Some(table) = self.tables.last_mut() {
+            table.total = total;
+        }
+    }
+
     /// Adds rows that are held as they came from one input.
     pub fn add_input(&mut self, title: Sentence, side: usize, rows: &mut dyn Iterator<Item = &Row>) {
         self.add(title, self.node.inputs[side].names(), &mut rows.map(|row| (row.clone(), None)));

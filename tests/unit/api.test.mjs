@@ -212,3 +212,18 @@ test("an update whose old row is not the one held gets a warning", (t) => {
   assert.deepEqual(update([1, 12], [2, 20]), ["event.repeated-key"]);
   assert.equal(update([2, 20], [3, 20]), undefined);
 });
+
+test("an aggregate's state lists its first groups in the order of their keys", () => {
+  const sql = "CREATE TABLE t (a INT, b ROW<x INT, y INT>); SELECT KEYS, COUNT(*) FROM t GROUP BY KEYS";
+  const stateBy = (keys) => {
+    const query = new ContinuousQuery(sql.replaceAll("KEYS", keys));
+    query.applyAll([30, 4, 100, 4, 7].map((a) => ({ op: "insert", row: { a, b: { x: a, y: 0 } } })));
+    const node = query.plan.graph.findIndex(({ operator }) => operator === "GroupAggregate");
+    const [{ rows, total }] = query.state(node, { maxRows: 2 });
+    query.free();
+    return [total, ...rows.map((row) => row.join(" | "))];
+  };
+  assert.deepEqual(stateBy("a"), [4, "4 | 2 | 2", "7 | 1 | 1"]);
+  assert.deepEqual(stateBy("b"), [4, "(4, 0) | 2 | 2", "(7, 0) | 1 | 1"]);
+  assert.deepEqual(stateBy("a, b"), [4, "4 | (4, 0) | 2 | 2", "7 | (7, 0) | 1 | 1"]);
+});
